@@ -13,3 +13,8 @@ die() {
 	say "${0##*/}: $*"
 	exit 1
 }
+
+# /dev/kvm can open on a machine where no guest runs.
+kvm_works() {
+	[ -w /dev/kvm ] && grep -qwE 'vmx|svm' /proc/cpuinfo
+}

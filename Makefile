@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+KERNEL_OPTION = $(if $(KERNEL),-k $(KERNEL))
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all module tools demo shell test lint bench clean help
+
+all: module tools
+
+module:
+	@scripts/check-host module "$(KDIR)" $(if $(filter file,$(origin KDIR)),running)
+	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" modules
+
+tools:
+	@scripts/check-host tools
+	$(MAKE) -C tools
+
+demo:
+	@scripts/vm $(KERNEL_OPTION) -b samples scripts/guest/demo
+
+shell:
+	@scripts/vm $(KERNEL_OPTION) -b samples -d 256M $(if $(MODULE),-M "$(MODULE)")
+
+test:
+	@tests/run $(KERNEL_OPTION) $(TESTS)
+
+lint:
+	@scripts/lint $(FILES)
+
+bench:
+	@tests/bench/run $(KERNEL_OPTION) $(ROWS)
+
+clean:
+	rm -rf build
+	$(MAKE) -C tools clean
+	find . -name .git -prune -o -type f \( -name '*.o' -o -name '*.ko' -o -name '*.mod' \
+		-o -name '*.mod.c' -o -name '.*.cmd' -o -name Module.symvers \
+		-o -name modules.order \) -exec rm {} +
+
+help:
+	@echo 'make [KDIR=DIR]           marker.ko and tools/kmark, for the running kernel or DIR'
+	@echo 'make demo                 measure a sample module in a VM'
+	@echo 'make shell [MODULE=PATH]  a shell in the VM, with your module (a folder or a .c file)'
+	@echo 'make test [TESTS=NAMES]   the tests, on the host and in VMs'
+	@echo 'make lint [FILES=PATHS]   checkpatch, sparse, clang-tidy and shellcheck'
+	@echo 'make bench [ROWS=GROUPS]  the cost of markers, beside BPF and ftrace'
+	@echo 'make clean                remove what was built; guest kernels stay in their cache'
+	@echo 'KERNEL=6.12|6.12-rt|6.1|debug chooses the kernel of the VM.'

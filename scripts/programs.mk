@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0
+# The programs of a guest, one from each C file. Run from the top by scripts/build.
+
+BIN := build/bin
+CFLAGS := -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE -Iinclude/uapi
+
+programs = $(patsubst $(1)/%.c,$(BIN)/%,$(wildcard $(1)/*.c))
+vpath %.c samples/user tests/programs tests/bench/programs
+
+.PHONY: samples tests bench kmark
+
+samples: kmark $(call programs,samples/user)
+tests: samples $(call programs,tests/programs)
+bench: samples $(call programs,tests/bench/programs)
+
+kmark: | $(BIN)
+	$(MAKE) -C tools O=$(CURDIR)/build/tools CC="$(CC) -Werror"
+	ln -sf ../tools/kmark $(BIN)/kmark
+
+# A file adds flags of its own in a line such as: /* build: -O0 -pthread */
+$(BIN)/%: %.c | $(BIN)
+	$(CC) $(CFLAGS) -MMD -MP -MF $(BIN)/.$*.d -o $@ $< $(shell sed -n 's|^/\* build: \(.*\) \*/$$|\1|p' $<)
+
+$(BIN):
+	mkdir -p $@
+
+-include $(wildcard $(BIN)/.*.d)
