@@ -11,7 +11,8 @@ vpath %.c samples/user tests/programs tests/bench/programs
 
 samples: kmark $(call programs,samples/user)
 tests: samples $(call programs,tests/programs)
-bench: samples $(call programs,tests/bench/programs)
+bench: samples $(call programs,tests/bench/programs) \
+	$(patsubst tests/bench/%.c,build/%.o,$(wildcard tests/bench/bpf/*.c))
 
 kmark: | $(BIN)
 	$(MAKE) -C tools O=$(CURDIR)/build/tools CC="$(CC) -Werror"
@@ -20,6 +21,10 @@ kmark: | $(BIN)
 # A file adds flags of its own in a line such as: /* build: -O0 -pthread */
 $(BIN)/%: %.c | $(BIN)
 	$(CC) $(CFLAGS) -MMD -MP -MF $(BIN)/.$*.d -o $@ $< $(shell sed -n 's|^/\* build: \(.*\) \*/$$|\1|p' $<)
+
+build/bpf/%.o: tests/bench/bpf/%.c $(wildcard tests/bench/bpf/*.h)
+	mkdir -p $(@D)
+	clang -target bpf -mcpu=v3 -O2 -g -Wall -Werror -I/usr/include/$(shell $(CC) -dumpmachine) -c -o $@ $<
 
 $(BIN):
 	mkdir -p $@
