@@ -20,6 +20,11 @@ static struct bucket bucket_around(s128 value, int sub_bits)
 	return value < 0 ? (struct bucket){ -high, -low, 0 } : (struct bucket){ low, high, 0 };
 }
 
+struct bucket hist_bucket_of(s128 value)
+{
+	return bucket_around(value, SUB_BITS);
+}
+
 /* The index of the first bucket that starts at or above @low. */
 static size_t find_bucket(const struct hist *hist, s128 low)
 {
@@ -74,7 +79,7 @@ void hist_set_totals(struct hist *hist, s128 sum, s128 min, s128 max)
 
 void hist_add(struct hist *hist, s128 value)
 {
-	struct bucket bucket = bucket_around(value, SUB_BITS);
+	struct bucket bucket = hist_bucket_of(value);
 	struct hist one = {
 		.count = 1, .sum = value, .min = value, .max = value,
 		.buckets = &bucket, .nr_buckets = 1,

@@ -23,6 +23,8 @@ struct hist {
 
 enum hist_unit { HIST_NS, HIST_PLAIN };
 
+/* The empty bucket that @value belongs in. */
+struct bucket hist_bucket_of(s128 value);
 void hist_add(struct hist *hist, s128 value);
 /* For readers of whole histograms, which go on to call hist_set_totals(). */
 void hist_add_bucket(struct hist *hist, struct bucket bucket);

@@ -9,6 +9,11 @@
 /* In the order of the help. NAME stands for cmd_NAME, in cmd_NAME.c. */
 #define COMMANDS(each)	\
 	each(list)	\
+	each(stat)	\
+	each(open)	\
+	each(enable)	\
+	each(disable)	\
+	each(diff)	\
 	/* end */
 
 #define DECLARE(name) extern const struct command cmd_##name;

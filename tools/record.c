@@ -38,14 +38,16 @@ static char *cut(char *text, const char *delimiters)
 
 struct record *record_parse(const char *line)
 {
-	size_t most_fields = 0, size = strlen(line) + 1;
+	size_t most_fields = 0, len = strlen(line), size;
 	struct record *record;
 	char *text;
 
 	for (const char *c = line; *c; c++)
 		most_fields += *c == '=';
-	record = xzalloc(sizeof(*record) + most_fields * sizeof(struct field) + size);
-	text = memcpy(record->fields + most_fields, line, size);
+	size = sizeof(*record) + most_fields * sizeof(struct field) + len + 1;
+	record = xzalloc(size);
+	record->size = size;
+	text = memcpy(record->fields + most_fields, line, len + 1);
 	record->type = text;
 	text = cut(text, " \n");
 	while (*text) {
@@ -63,6 +65,19 @@ struct record *record_parse(const char *line)
 		record->nr_fields++;
 	}
 	return record;
+}
+
+struct record *record_copy(const struct record *record)
+{
+	struct record *copy = memcpy(xzalloc(record->size), record, record->size);
+	const char *old_base = (const char *)record, *base = (const char *)copy;
+
+	copy->type = base + (record->type - old_base);
+	for (size_t i = 0; i < record->nr_fields; i++) {
+		copy->fields[i].key = base + (record->fields[i].key - old_base);
+		copy->fields[i].value = base + (record->fields[i].value - old_base);
+	}
+	return copy;
 }
 
 struct record *record_read(FILE *file)

@@ -15,12 +15,13 @@ struct field {
 
 struct record {
 	const char *type;
-	size_t nr_fields;
+	size_t size, nr_fields;
 	struct field fields[];
 };
 
 /* Returns one allocation, for free(). */
 struct record *record_parse(const char *line);
+struct record *record_copy(const struct record *record);
 /* Parses the next line. Returns NULL at the end, and dies if reading fails. */
 struct record *record_read(FILE *file);
 

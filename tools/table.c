@@ -26,12 +26,11 @@ void table_cell(struct table *table, const char *fmt, ...)
 {
 	va_list args;
 	char *text;
-	int len;
 
 	va_start(args, fmt);
-	len = vasprintf(&text, fmt, args);
+	text = xvasprintf(fmt, args);
 	va_end(args);
-	list_add(&table->cells, text_safe(must(len < 0 ? NULL : text)));
+	list_add(&table->cells, text_safe(text));
 	free(text);
 }
 
@@ -71,6 +70,11 @@ void table_print(struct table *table, FILE *out, int indent)
 		for (size_t at = 0; at + columns <= table->cells.count; at += columns)
 			print_row(table, table->cells.items + at, widths, out, indent);
 	}
+	table_clear(table);
+}
+
+void table_clear(struct table *table)
+{
 	list_clear(&table->headings, free);
 	list_clear(&table->cells, free);
 	table->right_aligned = 0;

@@ -19,5 +19,6 @@ void table_columns(struct table *table, const char *headings);
 __printf(2, 3) void table_cell(struct table *table, const char *fmt, ...);
 /* Prints @table, unless it has no rows, and empties it. */
 void table_print(struct table *table, FILE *out, int indent);
+void table_clear(struct table *table);
 
 #endif

@@ -59,7 +59,7 @@ char *xstrdup(const char *text)
 	return must(strdup(text));
 }
 
-static __printf(1, 0) char *xvasprintf(const char *fmt, va_list args)
+char *xvasprintf(const char *fmt, va_list args)
 {
 	char *text;
 

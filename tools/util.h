@@ -3,6 +3,7 @@
 #ifndef KMARK_UTIL_H
 #define KMARK_UTIL_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -36,6 +37,7 @@ __printf(1, 2) __noreturn void die_usage(const char *fmt, ...);
 __attribute__((returns_nonnull)) void *must(void *pointer);
 void *xzalloc(size_t size);
 char *xstrdup(const char *text);
+__printf(1, 0) char *xvasprintf(const char *fmt, va_list args);
 __printf(1, 2) char *xasprintf(const char *fmt, ...);
 /* Extends the allocated string *@text, which may be NULL. */
 __printf(2, 3) void append(char **text, const char *fmt, ...);

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kmark enable: keep measuring with no command running. */
+#include "diagnose.h"
+#include "proc.h"
+#include "query.h"
+
+static int run_enable(const struct command *command, int argc, char **argv)
+{
+	struct query query = {};
+	const struct option_spec specs[] = { QUERY_OPTIONS(&query), {} };
+	struct options options;
+	FILE *control;
+
+	options_parse(&options, command, specs, argc, argv);
+	control = proc_open("control", "r+");
+	query_enable(&query, options.glob, control);
+	fclose(control);
+	diagnose_before_run(&options);
+	query_clear(&query);
+	return EXIT_SUCCESS;
+}
+
+const struct command cmd_enable = {
+	.name = "enable",
+	.operands = "GLOB",
+	.summary = "keep measuring with no command running",
+	.examples = "  kmark enable 'ds_*' --by fd\n"
+		    "  kmark stat --enabled\n"
+		    "  kmark disable 'ds_*'\n",
+	.takes = NEEDS_GLOB,
+	.run = run_enable,
+};
