@@ -124,10 +124,10 @@ static const char *report_rate(struct report *report, const struct subject *subj
 static void report_percentile(struct report *report, const struct measure *measure, double percent,
 			      const struct shift *shift)
 {
-	const char *verdict = verdict_word(shift->verdict, measure->up, measure->down);
 	char *label __autofree = xasprintf("%sp%g", measure->label, percent);
 	char *key __autofree = xasprintf("%sp%g%s", measure->json_prefix,
 					 percent > 99 ? percent * 10 : percent, measure->json_suffix);
+	const char *verdict = verdict_word(shift->verdict, measure->up, measure->down);
 	bool always_shown = percent == 50 || percent == 90 || percent == 99;
 
 	set_shift(report, key, shift, verdict);
@@ -180,10 +180,10 @@ static const char *report_subject(const struct differ *differ, struct report *re
 
 static void print_subject(const struct differ *differ, const struct subject *subject)
 {
-	struct report report = { .object = jsonl_object() };
-	const char *verdict, *value_verdict = NULL;
 	char *title __autofree = xstrdup(subject->row->name);
 	char *safe __autofree = NULL;
+	struct report report = { .object = jsonl_object() };
+	const char *verdict, *value_verdict = NULL;
 
 	jsonl_set_text(report.object, "name", subject->row->name);
 	jsonl_set_text(report.object, "type", subject->row->is_interval ? "interval" : "event");

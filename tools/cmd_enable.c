@@ -7,11 +7,10 @@
 static int run_enable(const struct command *command, int argc, char **argv)
 {
 	struct query query = {};
-	const struct option_spec specs[] = { QUERY_OPTIONS(&query), {} };
 	struct options options;
 	FILE *control;
 
-	options_parse(&options, command, specs, argc, argv);
+	options_parse(&options, command, query_options(&query), argc, argv);
 	control = proc_open("control", "r+");
 	query_enable(&query, options.glob, control);
 	fclose(control);

@@ -125,8 +125,8 @@ static void print_problems(const struct listing *listing, FILE *out)
 
 static struct json_object *split_json(const char *text)
 {
-	struct json_object *array = jsonl_array();
 	char *copy __autofree = xstrdup(text);
+	struct json_object *array = jsonl_array();
 	char *rest;
 
 	for (char *word = strtok_r(copy, ",", &rest); word; word = strtok_r(NULL, ",", &rest))

@@ -93,8 +93,8 @@ static void print_json(const struct interval *interval, FILE *out)
 
 static void add_cells(struct table *table, const struct interval *interval)
 {
+	char *args __autofree = record_pairs(interval->record, "arg.");
 	const struct record *record = interval->record;
-	char *args __autofree = record_pairs(record, "arg.");
 	const char *step = record_find(record, "step");
 
 	table_cell(table, "%s",

@@ -221,7 +221,7 @@ static int run_stat(const struct command *command, int argc, char **argv)
 	struct stat_job job = { .command = command };
 	const char *format = NULL;
 	const struct option_spec specs[] = {
-		QUERY_OPTIONS(&job.query),
+		OPTION("query", GROUP, query_options(&job.query), NULL, NULL),
 		OPTION("interval", PERIOD, &job.interval_ns, "TIME",
 		       "print each period's own figures"),
 		OPTION("enabled", FLAG, &job.enabled, NULL,

@@ -22,4 +22,11 @@ struct command {
 	int (*run)(const struct command *command, int argc, char **argv);
 };
 
+extern const struct command cmd_list;
+extern const struct command cmd_stat;
+extern const struct command cmd_open;
+extern const struct command cmd_enable;
+extern const struct command cmd_disable;
+extern const struct command cmd_diff;
+
 #endif

@@ -62,6 +62,7 @@ static const struct record *find_orphan(const struct marker *marker)
 static char *diagnose_pairing(const struct catalog *catalog, const struct marker *marker)
 {
 	const struct record *start = marker_site(marker, "start"), *orphan = find_orphan(marker);
+
 	char *start_place __autofree = start ? site_place(start) : NULL;
 	char *orphan_place __autofree = orphan ? site_place(orphan) : NULL;
 	const char *name = marker->name, *kind = orphan ? record_text(orphan, "kind") : "";
@@ -154,6 +155,7 @@ void diagnose_hidden_modules(struct list *messages)
 static char *nearest_pattern(const struct catalog *catalog, const char *glob)
 {
 	size_t len = strcspn(glob, "*?["), best = MAX(2, len / 3) + 1;
+
 	char *stem __autofree = must(strndup(glob, len));
 	const struct marker *marker;
 	char *nearest = NULL;

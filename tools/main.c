@@ -6,22 +6,15 @@
 #include "command.h"
 #include "text.h"
 
-/* In the order of the help. NAME stands for cmd_NAME, in cmd_NAME.c. */
-#define COMMANDS(each)	\
-	each(list)	\
-	each(stat)	\
-	each(open)	\
-	each(enable)	\
-	each(disable)	\
-	each(diff)	\
-	/* end */
-
-#define DECLARE(name) extern const struct command cmd_##name;
-#define ADDRESS(name) &cmd_##name,
-
-COMMANDS(DECLARE)
-
-static const struct command *const commands[] = { COMMANDS(ADDRESS) };
+/* In the order of the help. */
+static const struct command *const commands[] = {
+	&cmd_list,
+	&cmd_stat,
+	&cmd_open,
+	&cmd_enable,
+	&cmd_disable,
+	&cmd_diff,
+};
 
 static void print_help(FILE *out)
 {

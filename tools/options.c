@@ -28,7 +28,10 @@ static void add_specs(struct parser *parser, const struct option_spec *specs)
 	for (; specs && specs->name; specs++) {
 		if (parser->nr_specs == MAX_OPTIONS)
 			abort();
-		parser->specs[parser->nr_specs++] = *specs;
+		if (specs->type == OPTION_GROUP)
+			add_specs(parser, specs->value);
+		else
+			parser->specs[parser->nr_specs++] = *specs;
 	}
 }
 
@@ -41,6 +44,7 @@ static __noreturn void print_help(const struct parser *parser)
 	       toupper(command->summary[0]), command->summary + 1);
 	for (int i = 0; i < parser->nr_specs; i++) {
 		const struct option_spec *spec = &parser->specs[i];
+
 		char *form __autofree = xasprintf("--%s %s", spec->name, spec->argument ?: "");
 
 		if (spec->letter)
@@ -71,8 +75,8 @@ static __noreturn void refuse_option(const struct parser *parser)
 
 static void set_duration(const struct parser *parser, const struct option_spec *spec)
 {
-	bool period = spec->type == OPTION_PERIOD;
 	char *text __autofree = xstrdup(optarg);
+	bool period = spec->type == OPTION_PERIOD;
 	const char *fault;
 	u64 *ns = spec->value;
 
@@ -121,6 +125,8 @@ static void set_option(struct parser *parser, int index)
 	case OPTION_PERIOD:
 		set_duration(parser, spec);
 		break;
+	case OPTION_GROUP:
+		break;
 	}
 	parser->seen[index] = true;
 }
@@ -128,8 +134,8 @@ static void set_option(struct parser *parser, int index)
 /* Moves the operands to argv[1] and on, and returns their number. Stops after "--". */
 static int read_options(struct parser *parser)
 {
-	struct option longs[MAX_OPTIONS + 1] = {};
 	char *letters __autofree = xstrdup("-:");
+	struct option longs[MAX_OPTIONS + 1] = {};
 	int nr_operands = 0, found;
 
 	for (int i = 0; i < parser->nr_specs; i++) {
@@ -213,10 +219,10 @@ void options_parse(struct options *options, const struct command *command,
 		{}
 	}, output_specs[] = {
 		OPTION("json", FLAG, &options->json, NULL, "print one JSON object to a line"),
-		{ "output", OPTION_TEXT, &options->output, "FILE", "write to FILE", 'o' },
+		{ "output", &options->output, "FILE", "write to FILE", OPTION_TEXT, 'o' },
 		{}
 	}, help_specs[] = {
-		{ "help", OPTION_FLAG, &help, NULL, "show this help", 'h' },
+		{ "help", &help, NULL, "show this help", OPTION_FLAG, 'h' },
 		{}
 	};
 	int nr_operands;
@@ -230,12 +236,14 @@ void options_parse(struct options *options, const struct command *command,
 	if (help)
 		print_help(&parser);
 
-	if (optind < argc && command->takes & TAKES_RUN)
+	if (!(command->takes & TAKES_RUN)) {
+		while (optind < argc)
+			argv[++nr_operands] = argv[optind++];
+	} else if (optind < argc) {
 		options->command = argv + optind;
-	else if (command->takes & TAKES_RUN && !strcmp(argv[argc - 1], "--"))
+	} else if (!strcmp(argv[argc - 1], "--")) {
 		die_usage("a command to run must follow --");
-	while (!options->command && optind < argc)
-		argv[++nr_operands] = argv[optind++];
+	}
 
 	if (command->takes & TAKES_FILES) {
 		options->files = argv + 1;

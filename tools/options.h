@@ -13,19 +13,20 @@ enum option_type {
 	OPTION_COUNT,		/* u64, above 0 */
 	OPTION_DURATION,	/* u64 ns; needs a unit */
 	OPTION_PERIOD,		/* u64 ns, at least 1 ms; a bare number is seconds */
+	OPTION_GROUP,		/* more specs, shared between commands */
 };
 
 struct option_spec {
 	const char *name;
-	enum option_type type;
 	void *value;		/* left alone unless the option is given */
 	const char *argument;	/* its name in the help */
 	const char *help;
+	enum option_type type;
 	char letter;
 };
 
 #define OPTION(name, type, value, argument, help) \
-	{ name, OPTION_##type, value, argument, help, 0 }
+	{ name, value, argument, help, OPTION_##type, 0 }
 
 /* What commands have in common. */
 struct options {

@@ -14,14 +14,16 @@
 
 static void try_modprobe(void)
 {
-	char *argv[] = { "modprobe", "marker", NULL };
+	static char *const argv[] = { "modprobe", "marker", NULL };
 	posix_spawn_file_actions_t actions;
 	pid_t pid;
 
 	/* Its complaint would come before ours and say less. */
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-	if (!posix_spawn(&pid, "/sbin/modprobe", &actions, NULL, argv, environ))
+	/* After a plain su, /sbin is not on the PATH. */
+	if (!posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ) ||
+	    !posix_spawn(&pid, "/sbin/modprobe", &actions, NULL, argv, environ))
 		waitpid(pid, NULL, 0);
 	posix_spawn_file_actions_destroy(&actions);
 }

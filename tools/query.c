@@ -19,6 +19,21 @@ struct request {
 	size_t nr_parts;
 };
 
+struct option_spec *query_options(struct query *query)
+{
+	const struct option_spec specs[ARRAY_SIZE(query->specs)] = {
+		OPTION("by", LIST, &query->by, "FIELD,...", "a row for each value of these fields"),
+		OPTION("where", TEXT, &query->where, "EXPR",
+		       "only where this holds, as in 'len > 512 && ret == 0'"),
+		OPTION("value", TEXT, &query->value, "FIELD", "sum and histogram of a numeric field"),
+		OPTION("steps", FLAG, &query->steps, NULL, "time each pair of steps"),
+		OPTION("groups", COUNT, &query->groups, "N", "room for N groups (default 256)"),
+		{}
+	};
+
+	return memcpy(query->specs, specs, sizeof(specs));
+}
+
 static void add_part(struct request *request, const char *option, const char *keyword,
 		     const char *text)
 {
@@ -72,8 +87,8 @@ static __noreturn void point_at_fault(const struct request *request, const struc
 
 void query_enable(const struct query *query, const char *glob, FILE *file)
 {
-	struct request request = { .line = xstrdup("enable") };
 	char *groups __autofree = xasprintf("%llu", query->groups);
+	struct request request = { .line = xstrdup("enable") };
 	struct record *refusal;
 
 	add_part(&request, "pattern", "", glob);

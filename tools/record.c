@@ -7,6 +7,8 @@
 #include "record.h"
 #include "units.h"
 
+#define SEPARATORS "\n "
+
 /* Decodes in place, from after the opening quote. Returns what follows the closing one. */
 static char *unquote(char *text)
 {
@@ -49,19 +51,19 @@ struct record *record_parse(const char *line)
 	record->size = size;
 	text = memcpy(record->fields + most_fields, line, len + 1);
 	record->type = text;
-	text = cut(text, " \n");
+	text = cut(text, SEPARATORS);
 	while (*text) {
 		struct field *field = &record->fields[record->nr_fields];
 
-		if (text[strcspn(text, "= \n")] != '=') {
-			text = cut(text, " \n");
+		if (text[strcspn(text, "=" SEPARATORS)] != '=') {
+			text = cut(text, SEPARATORS);
 			continue;
 		}
 		field->key = text;
 		text = cut(text, "=");
 		field->quoted = *text == '"';
 		field->value = text + field->quoted;
-		text = field->quoted ? unquote(text + 1) : cut(text, " \n");
+		text = field->quoted ? unquote(text + 1) : cut(text, SEPARATORS);
 		record->nr_fields++;
 	}
 	return record;

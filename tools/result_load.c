@@ -143,9 +143,9 @@ static void add_parts(const struct loader *loader, struct row *row, struct json_
 		return;
 	array = get_typed(loader, object, key, json_type_array);
 	for (size_t i = 0; i < json_object_array_length(array); i++) {
+		char *id __autofree = NULL;
 		struct json_object *item = json_object_array_get_idx(array, i);
 		bool other = json_object_get_boolean(member(item, "other"));
-		char *id __autofree = NULL;
 
 		if (!other && steps)
 			id = step_id(get_text(loader, item, "from"), get_text(loader, item, "to"));
@@ -230,8 +230,8 @@ static __noreturn void refuse_syntax(const struct loader *loader, struct json_to
 /* The file is any sequence of JSON values, however it is broken into lines. */
 static void read_values(struct loader *loader, FILE *file)
 {
-	struct json_tokener *tokener = must(json_tokener_new());
 	char *chunk __autofree = xzalloc(CHUNK);
+	struct json_tokener *tokener = must(json_tokener_new());
 	bool in_value = false, first = true;
 	size_t line = 1, len;
 

@@ -162,9 +162,9 @@ static void print_series(const struct family *family, const struct series *serie
 static void print_row(const struct family *family, const struct row *row, const char *query,
 		      bool *headed, FILE *out)
 {
+	char *labels __autofree = NULL;
 	const struct map *parts = family->source == GROUPS ? &row->groups : &row->steps;
 	struct series series = { family->metric, NULL, row, &row->figures, out };
-	char *labels __autofree = NULL;
 	const struct part *part;
 
 	add_label(&labels, "", "name", row->name);

@@ -57,8 +57,8 @@ static void print_row(const struct table *table, void **cells, const size_t *wid
 
 void table_print(struct table *table, FILE *out, int indent)
 {
+	size_t *widths __autofree = xzalloc(table->headings.count * sizeof(*widths));
 	size_t columns = table->headings.count;
-	size_t *widths __autofree = xzalloc(columns * sizeof(*widths));
 
 	if (columns && table->cells.count) {
 		for (size_t i = 0; i < columns; i++) {

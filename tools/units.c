@@ -11,9 +11,9 @@
 
 struct number format_integer(s128 value)
 {
+	unsigned __int128 rest = value < 0 ? -(unsigned __int128)value : (unsigned __int128)value;
 	struct number number;
 	char digits[sizeof(number.text)], *first = digits + sizeof(digits);
-	unsigned __int128 rest = value < 0 ? -(unsigned __int128)value : (unsigned __int128)value;
 
 	*--first = '\0';
 	do {

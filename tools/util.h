@@ -11,11 +11,11 @@
 
 typedef unsigned long long u64;
 /* Holds any field, signed or not, and any sum of them. */
-typedef __int128 s128;
+#define s128 __int128
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
-#define __printf(fmt, args)	__attribute__((format(printf, fmt, args)))
-#define __noreturn		__attribute__((noreturn))
+#define __printf(fmt, args)	__attribute((format(printf, fmt, args)))
+#define __noreturn		_Noreturn
 /* Marks a pointer that is freed when its block is left. */
 #define __autofree		__attribute__((cleanup(free_indirect)))
 /* The result of a comparison function: -1, 0 or 1. */

@@ -29,6 +29,7 @@ TEST(repeated_lines_add_up_and_unknown_ones_are_skipped)
 			     "group name=a key.fd=1 count=2\n"
 			     "event name=a count=4\n");
 	struct row *row = result_row(result, "a", false);
+
 	char *by __autofree = result_option(result, "by");
 
 	CHECK(row->figures.count == 7 && row->groups.values.count == 1);
@@ -82,6 +83,7 @@ TEST(saved_periods_load_as_their_total)
 	for (int round = 0; round < 50; round++) {
 		struct result *totals = result_new("*", "value=v"), *loaded;
 		FILE *file = must(tmpfile());
+
 		char *path __autofree = xasprintf("/proc/self/fd/%d", fileno(file));
 		const struct row *row;
 
