@@ -140,7 +140,7 @@ static int measure(struct stat_job *job)
 	if (fired)
 		report_faults(job->options.glob);
 	else
-		diagnose_silence(job->command, &job->options);
+		diagnose_silence(job->command, &job->options, matched);
 	result_free(totals);
 	result_free(job->previous);
 	return run_finish(&run) ?: matched ? EXIT_SUCCESS : EXIT_FAILURE;

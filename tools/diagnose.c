@@ -250,22 +250,22 @@ void diagnose_before_run(const struct options *options)
 	catalog_clear(&catalog);
 }
 
-void diagnose_silence(const struct command *command, const struct options *options)
+void diagnose_silence(const struct command *command, const struct options *options, bool matched)
 {
 	const char *glob = options->glob;
 	struct catalog catalog;
+	bool faulty;
 
 	catalog_load(&catalog);
-	if (diagnose_faults(&catalog, glob) && !catalog_matches(&catalog, glob))
-		goto out;
-	if (!catalog_matches(&catalog, glob))
-		diagnose_no_match(&catalog, glob, NULL);
-	else if (options->command)
+	faulty = diagnose_faults(&catalog, glob);
+	matched |= catalog_matches(&catalog, glob);
+	if (matched && options->command)
 		note("'%s' exists but never fired; check that the command reaches the lines that this shows: kmark list '%s'",
 		     glob, glob);
-	else
+	else if (matched)
 		note("'%s' exists but never fired; run its code while measuring: kmark %s '%s' -- COMMAND",
 		     glob, command->name, glob);
-out:
+	else if (!faulty)
+		diagnose_no_match(&catalog, glob, NULL);
 	catalog_clear(&catalog);
 }

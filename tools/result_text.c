@@ -202,7 +202,7 @@ static void print_accounting(const struct printer *printer, const struct row *ro
 {
 	static const char *const meanings[NR_COUNTERS] = {
 		[OPEN] = "still open",
-		[DROPPED] = "dropped: no room in the table; marker.ko's parameters can enlarge it",
+		[DROPPED] = "dropped: no room in the table; load marker.ko with a larger slots=",
 		[CANCELLED] = "abandoned: cancelled",
 		[RESTARTED] = "abandoned: the key was started again",
 		[RECLAIMED] = "abandoned: reclaimed when the table was full",
