@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The clock that times intervals: the CPU's counter where the kernel trusts it
+ * as its clocksource, and raw monotonic time elsewhere.
+ *
+ * One word describes the clock, so that a reader needs no lock. Two readings
+ * can be subtracted only if they were taken under the same word. It is the
+ * nanoseconds in a tick, in fixed point, or negative if there is no counter.
+ * Its lowest bits count changes; they move a duration by parts in 10^10.
+ */
+#ifndef MARKER_CLOCK_H
+#define MARKER_CLOCK_H
+
+#include <linux/math64.h>
+#include <linux/timekeeping.h>
+
+#include "compat.h"
+
+#define MARKER_CLOCK_SHIFT	44
+
+extern s64 marker_clock_word;
+
+static __always_inline s64 marker_clock(void)
+{
+	return READ_ONCE(marker_clock_word);
+}
+
+static __always_inline u64 marker_clock_read(s64 clock)
+{
+	return likely(clock >= 0) ? marker_read_counter() : ktime_get_raw_fast_ns();
+}
+
+/* The time since @then was read under @clock. Return: false if that cannot be known. */
+static __always_inline bool marker_clock_since(s64 clock, u64 then, u64 *ns)
+{
+	s64 ticks;
+
+	if (unlikely(clock != marker_clock()))
+		return false;
+	ticks = marker_clock_read(clock) - then;
+	if (unlikely(ticks < 0))
+		return false;
+	*ns = likely(clock >= 0) ? mul_u64_u64_shr(ticks, clock, MARKER_CLOCK_SHIFT) : ticks;
+	return true;
+}
+
+int marker_clock_init(void);
+void marker_clock_exit(void);
+
+#endif

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What kmark needs of a kernel, and all that differs between kernels. */
+#ifndef MARKER_COMPAT_H
+#define MARKER_COMPAT_H
+
+#include <linux/blkdev.h>
+#include <linux/cgroup.h>
+#include <linux/clocksource.h>
+
+#if !defined(CONFIG_64BIT)
+#error "kmark needs a 64-bit kernel"
+#elif !defined(CONFIG_TRACEPOINTS)
+#error "kmark needs a kernel with CONFIG_TRACEPOINTS (turn on CONFIG_FTRACE and a tracer)"
+#elif !defined(CONFIG_PROC_FS)
+#error "kmark needs a kernel with CONFIG_PROC_FS"
+#elif !defined(CONFIG_GLOB)
+#error "kmark needs a kernel with CONFIG_GLOB (CONFIG_EVENT_TRACING selects it)"
+#endif
+
+/* The CPU's own counter, and the vDSO mode of the clocksource that reads it. */
+#if defined(CONFIG_X86_64)
+#include <asm/tsc.h>
+#define marker_is_counter(clock)	((clock)->vdso_clock_mode == VDSO_CLOCKMODE_TSC)
+#define marker_read_counter()		rdtsc_ordered()
+#elif defined(CONFIG_ARM64)
+#include <asm/arch_timer.h>
+#define marker_is_counter(clock)	((clock)->vdso_clock_mode == VDSO_CLOCKMODE_ARCHTIMER)
+#define marker_read_counter()		__arch_counter_get_cntvct()
+#else
+#define marker_is_counter(clock)	false
+#define marker_read_counter()		0
+#endif
+
+#ifdef CONFIG_CGROUPS
+#define marker_current_cgroup_id()	cgroup_id(rcu_dereference_sched(current->cgroups)->dfl_cgrp)
+
+/* Return: 0 if there is no such cgroup. */
+static inline u64 marker_cgroup_id(const char *path)
+{
+	struct cgroup *cgroup = cgroup_get_from_path(path);
+	u64 id;
+
+	if (IS_ERR(cgroup))
+		return 0;
+	id = cgroup_id(cgroup);
+	cgroup_put(cgroup);
+	return id;
+}
+
+static inline bool marker_cgroup_path(u64 id, char *path, size_t size)
+{
+	struct cgroup *cgroup = cgroup_get_from_id(id);
+
+	if (IS_ERR_OR_NULL(cgroup))
+		return false;
+	cgroup_path(cgroup, path, size);
+	cgroup_put(cgroup);
+	return true;
+}
+#else
+#define marker_current_cgroup_id()		0
+#define marker_cgroup_id(path)			0
+#define marker_cgroup_path(id, path, size)	false
+#endif
+
+#ifdef BD_PARTNO
+#define marker_partno_byte(bdev) \
+	((const u8 *)&(bdev)->__bd_flags + (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 3 : 0))
+#else
+#define marker_partno_byte(bdev)	(&(bdev)->bd_partno)
+#endif
+
+#endif

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The general handler: any kind of site, any number of probes, at any depth. */
+#include <linux/rculist.h>
+
+#include "interval.h"
+
+/* This handler is the second in its context. preempt_count() never has the bit. */
+#define NESTED_AGAIN	BIT(31)
+
+/* Room for what a firing copies: one for each handler that can be running on a CPU. */
+struct scratch {
+	u64 args[MARKER_IN_NMI + 1][2][MARKER_ARGS_SIZE_MAX / sizeof(u64)];
+};
+
+DEFINE_PER_CPU(u32, marker_nesting);
+static struct scratch __percpu *scratch __read_mostly;
+
+/*
+ * Enter a handler; nesting_set(*outer) leaves it. A context may enter twice, as
+ * in ftrace, because an interrupt looks like its victim at its very start and
+ * end. A third time is recursion. Return: false for that.
+ */
+bool marker_nest(u32 *outer)
+{
+	u32 now = nesting_now();
+
+	*outer = raw_cpu_read(marker_nesting);
+	if (unlikely(*outer) && __marker_context(*outer) >= __marker_context(now)) {
+		if (*outer & NESTED_AGAIN)
+			return false;
+		now = *outer | NESTED_AGAIN;
+	}
+	nesting_set(now);
+	return true;
+}
+
+void marker_firing_capture(struct firing *firing)
+{
+	u32 nesting = raw_cpu_read(marker_nesting);
+	u64 *args = this_cpu_ptr(scratch)->args[__marker_context(nesting)][!!(nesting & NESTED_AGAIN)];
+
+	marker_capture(&firing->point->format, args, firing->args);
+	firing->args = args;
+	firing->captured = true;
+}
+
+long marker_fire(struct marker_site *site, long id, const u64 *args)
+{
+	const struct marker_point *point = site->source->point;
+	struct firing firing = { site->source, point, args, !point->format.copied };
+	long cookie = COOKIE_UNMEASURED;
+	const struct marker_hook *hook;
+	bool measured;
+	u32 outer;
+
+	if (unlikely(!marker_nest(&outer))) {
+		count_in_links(point->marker, link, true, missed);
+		return COOKIE_DROPPED;
+	}
+
+	/* Pairs with the release in marker_arm(). */
+	measured = smp_load_acquire(&point->marker->measured);
+	/* The hits run outside the interval. */
+	if (measured && point->kind == MARKER_STEP)
+		marker_interval_step(&firing, id);
+	else if (measured && point->kind != MARKER_START)
+		marker_interval_end(&firing, id);
+	for_each_hook(hook, &point->hit_hooks)
+		hook->hit(hook, firing_args(&firing, hook->ignores_copies));
+	if (measured && point->kind == MARKER_START)
+		cookie = marker_interval_start(&firing, id);
+
+	nesting_set(outer);
+	return cookie;
+}
+
+/**
+ * marker_link_counts - add up a link's counters
+ * @link: the link
+ * @counts: where to
+ *
+ * Whatever the caller has already seen end, and whatever is counted here as
+ * dropped or abandoned, is also counted as started.
+ */
+void marker_link_counts(const struct marker_link *link, struct marker_counts *counts)
+{
+	unsigned int cpu, cause;
+
+	memset(counts, 0, sizeof(*counts));
+	for_each_possible_cpu(cpu) {
+		const struct marker_counts *mine = per_cpu_ptr(link->counts, cpu);
+
+		counts->dropped += READ_ONCE(mine->dropped);
+		counts->unmatched += READ_ONCE(mine->unmatched);
+		counts->lost_steps += READ_ONCE(mine->lost_steps);
+		counts->missed += READ_ONCE(mine->missed);
+		for (cause = 0; cause < MARKER_NR_CAUSES; cause++)
+			counts->abandoned[cause] += READ_ONCE(mine->abandoned[cause]);
+	}
+	/* Pairs with slot_publish() and slot_claim(), and with smp_wmb() in drop_start(). */
+	smp_rmb();
+	for_each_possible_cpu(cpu)
+		counts->started += READ_ONCE(per_cpu_ptr(link->counts, cpu)->started);
+}
+EXPORT_SYMBOL_GPL(marker_link_counts);
+
+int marker_dispatch_init(void)
+{
+	scratch = alloc_percpu(struct scratch);
+	return scratch ? 0 : -ENOMEM;
+}
+
+void marker_dispatch_exit(void)
+{
+	marker_table_free();
+	free_percpu(scratch);
+}

@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The life of an interval: pair once, then tell every probe that saw it start. */
+#include <linux/rculist.h>
+
+#include "interval.h"
+
+/*
+ * A verdict tells the step that holds a slot how its interval finished: by the
+ * cookie of a second slot, with the end's source, time and arguments in it, or
+ * by a cause.
+ */
+#define cause_verdict(cause)	(((cause) + 1) * COOKIE_GENERATION)
+#define verdict_cause(verdict)	((verdict) / COOKIE_GENERATION - 1)
+
+/**
+ * marker_interval_cpu - where an interval started
+ * @interval: the interval
+ *
+ * Return: the CPU's number.
+ */
+int marker_interval_cpu(const struct marker_interval *interval)
+{
+	return cookie_cpu(interval->id);
+}
+EXPORT_SYMBOL_GPL(marker_interval_cpu);
+
+static void retire(struct marker_slot *slot)
+{
+	if (slot_start(slot)->keyed)
+		key_remove(slot);
+	marker_slot_free(slot);
+}
+
+void marker_abandon_claimed(struct marker_slot *slot, enum marker_cause cause)
+{
+	const struct marker_hook *hook;
+
+	for_each_hook(hook, &slot_start(slot)->interval_hooks) {
+		if (hook->serial <= slot->serial) {
+			if (hook->link->probe->abandon)
+				hook->link->probe->abandon(hook, &slot->interval, cause);
+			this_cpu_inc(hook->counts->abandoned[cause]);
+		} else if (cause == MARKER_CANCELLED) {
+			this_cpu_inc(hook->counts->unmatched);
+		}
+	}
+	retire(slot);
+}
+
+/* Return: false if somebody else finished the interval first. */
+static bool abandon(struct marker_slot *slot, unsigned long cookie, enum marker_cause cause)
+{
+	do {
+		if (slot_claim(slot, cookie)) {
+			marker_abandon_claimed(slot, cause);
+			return true;
+		}
+		if (slot_hand_over(slot, cookie, cause_verdict(cause)))
+			return true;
+	} while (slot_cookie(slot) == cookie);
+	return false;
+}
+
+static struct marker_slot *take_slot(const struct marker_source *source)
+{
+	struct marker_slot *slot = marker_slot_take(source);
+
+	if (likely(slot))
+		return slot;
+	slot = marker_slot_evict(source->point->marker);
+	if (slot)
+		marker_abandon_claimed(slot, MARKER_RECLAIMED);
+	return marker_slot_take(source);
+}
+
+static long drop_start(const struct marker_hook *hook)
+{
+	hlist_for_each_entry_from_rcu(hook, point_node) {
+		this_cpu_inc(hook->counts->started);
+		/* Pairs with smp_rmb() in marker_link_counts(). */
+		smp_wmb();
+		this_cpu_inc(hook->counts->dropped);
+	}
+	return COOKIE_DROPPED;
+}
+
+long marker_interval_start(struct firing *firing, u64 key)
+{
+	const struct marker_point *point = firing->point;
+	const struct marker_hook *newest, *hook;
+	struct marker_slot *slot;
+	unsigned long cookie;
+
+	/* Only this hook and older ones see the interval, whatever attaches meanwhile. */
+	newest = hlist_entry_safe(rcu_dereference_sched(hlist_first_rcu(&point->interval_hooks)),
+				  struct marker_hook, point_node);
+	if (!newest)
+		return COOKIE_UNMEASURED;
+
+	/* There are several if CPUs started one key at once. */
+	while (point->keyed && (cookie = marker_key_find(point->marker, key, &slot)))
+		abandon(slot, cookie, MARKER_RESTARTED);
+
+	slot = take_slot(firing->source);
+	if (unlikely(!slot))
+		return drop_start(newest);
+	slot->key = key;
+	if (point->keyed && unlikely(!marker_key_insert(key_hash(point->marker, key), slot))) {
+		marker_slot_free(slot);
+		return drop_start(newest);
+	}
+
+	slot_describe(slot);
+	slot->interval.cgroup_id = marker_current_cgroup_id();
+	marker_args_copy(&point->format, slot->interval.args, sizeof(slot->interval.args),
+			 firing_args(firing, false));
+	hook = newest;
+	hlist_for_each_entry_from_rcu(hook, point_node) {
+		this_cpu_inc(hook->counts->started);
+		if (hook->started)
+			hook->started(hook, &slot->interval, firing->args);
+	}
+	cookie = slot->interval.id;
+	slot_open(slot, cookie, newest);
+	return cookie;
+}
+
+/* Return: the cookie and slot of the open interval that @id names at @point, or 0. */
+static unsigned long find(const struct marker_point *point, long id, struct marker_slot **slot)
+{
+	const struct marker_point *start;
+
+	if (point->keyed)
+		return marker_key_find(point->marker, id, slot);
+	*slot = cookie_slot(id);
+	if (!*slot || !id || slot_cookie(*slot) != id)
+		return 0;
+	start = slot_start(*slot);
+	return start->marker == point->marker && !start->keyed ? id : 0;
+}
+
+/* Without a claim this may read a later interval's start, and the claim then fails. */
+static bool slot_elapsed(const struct marker_slot *slot, u64 *ns)
+{
+	return marker_clock_since(data_race(slot->clock), data_race(slot->began), ns);
+}
+
+static __always_inline void tell_probes(struct firing *firing, struct marker_slot *slot, u64 ns)
+{
+	const struct marker_point *start = slot_start(slot);
+	const struct marker_hook *hook;
+
+	for_each_hook(hook, &firing->point->interval_hooks) {
+		if (hook->start != start)
+			continue;
+		if (likely(hook->serial <= slot->serial))
+			hook->timed(hook, &slot->interval, firing_args(firing, hook->ignores_copies), ns);
+		else if (firing->point->kind == MARKER_END)
+			this_cpu_inc(hook->counts->unmatched);
+	}
+}
+
+static void finish(struct firing *end, struct marker_slot *slot, u64 ns)
+{
+	tell_probes(end, slot, ns);
+	retire(slot);
+}
+
+static void carry_out(struct marker_slot *slot, unsigned long verdict)
+{
+	struct marker_slot *note;
+	struct firing end;
+
+	if (!(verdict & COOKIE_VALID)) {
+		marker_abandon_claimed(slot, verdict_cause(verdict));
+		return;
+	}
+	note = cookie_slot(verdict);
+	end = (struct firing){ note->interval.source, slot_start(note), note->interval.args, true };
+	finish(&end, slot, note->interval.step_ns);
+	marker_slot_free(note);
+}
+
+void marker_interval_step(struct firing *firing, long id)
+{
+	struct marker_slot *slot;
+	unsigned long cookie = find(firing->point, id, &slot), verdict;
+	u64 ns;
+
+	/* Timed before it is held, so that an end which finds it held is later. */
+	if (!cookie || !slot_elapsed(slot, &ns))
+		return;
+	if (unlikely(!slot_hold(slot, cookie))) {
+		count_in_links(firing->point->marker, link, link->pairs, lost_steps);
+		return;
+	}
+	if (slot->interval.step)
+		ns = max(ns, slot->interval.step_ns);
+	tell_probes(firing, slot, ns);
+	slot->interval.step = firing->point;
+	slot->interval.step_ns = ns;
+
+	verdict = slot_release(slot, cookie);
+	if (unlikely(verdict))
+		carry_out(slot, verdict);
+}
+
+/* Return: whether the step that holds @slot will finish its interval. */
+static noinline bool hand_over_end(struct firing *end, struct marker_slot *slot,
+				   unsigned long cookie)
+{
+	struct marker_slot *note;
+	u64 ns;
+
+	if (!slot_elapsed(slot, &ns))
+		return slot_hand_over(slot, cookie, cause_verdict(MARKER_CLOCK));
+	note = take_slot(end->source);
+	if (!note)
+		return slot_hand_over(slot, cookie, cause_verdict(MARKER_RECLAIMED));
+	note->interval.step_ns = ns;
+	marker_args_copy(&end->point->format, note->interval.args, sizeof(note->interval.args),
+			 firing_args(end, false));
+	if (slot_hand_over(slot, cookie, note->interval.id))
+		return true;
+	marker_slot_free(note);
+	return false;
+}
+
+/* Return: false if somebody else finished the interval first. */
+static bool end(struct firing *firing, struct marker_slot *slot, unsigned long cookie)
+{
+	u64 ns;
+
+	while (unlikely(!slot_claim(slot, cookie))) {
+		if (slot_cookie(slot) != cookie)
+			return false;
+		if (hand_over_end(firing, slot, cookie))
+			return true;
+	}
+	if (likely(slot_elapsed(slot, &ns)))
+		finish(firing, slot, ns);
+	else
+		marker_abandon_claimed(slot, MARKER_CLOCK);
+	return true;
+}
+
+/* An end or a cancel. */
+void marker_interval_end(struct firing *firing, long id)
+{
+	const struct marker_point *point = firing->point;
+	struct marker_slot *slot;
+	unsigned long cookie = find(point, id, &slot);
+
+	if (cookie && (point->kind == MARKER_END ? end(firing, slot, cookie) :
+						   abandon(slot, cookie, MARKER_CANCELLED)))
+		return;
+	if (point->keyed || id != COOKIE_DROPPED)
+		count_in_links(point->marker, link, link->pairs, unmatched);
+}
+
+/* Free the intervals whose module has left, and those that nobody measures any more. */
+void marker_abandon_orphans(void)
+{
+	const struct marker_source *source;
+	unsigned int cpu, index;
+	u32 outer;
+
+	for_each_possible_cpu(cpu) {
+		for (index = 0; index < marker_nr_slots; index++) {
+			struct marker_slot *slot = per_cpu(marker_tables, cpu).slots + index;
+			unsigned long cookie = slot_cookie(slot);
+
+			if (!cookie)
+				continue;
+			source = data_race(READ_ONCE(slot->interval.source));
+			if (source->site && source->point->marker->measured)
+				continue;
+			preempt_disable();
+			marker_nest(&outer);
+			abandon(slot, cookie, MARKER_UNLOADED);
+			nesting_set(outer);
+			preempt_enable();
+		}
+		cond_resched();
+	}
+}

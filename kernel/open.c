@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+/* /proc/marker/open: the intervals in flight. The position in the file is a slot's. */
+#include "clock.h"
+#include "proc.h"
+#include "table.h"
+
+static void *open_start(struct seq_file *m, loff_t *position)
+{
+	return marker_slot_at(*position);
+}
+
+static void *open_next(struct seq_file *m, void *slot, loff_t *position)
+{
+	cond_resched();
+	return marker_slot_at(++*position);
+}
+
+static void open_stop(struct seq_file *m, void *slot)
+{
+}
+
+static int open_show(struct seq_file *m, void *slot)
+{
+	static const char *const contexts[] = {
+		[MARKER_IN_TASK] = "task", [MARKER_IN_SOFTIRQ] = "softirq",
+		[MARKER_IN_HARDIRQ] = "hardirq", [MARKER_IN_NMI] = "nmi",
+	};
+	const struct marker_interval *interval;
+	struct marker_slot copy;
+	u64 age;
+
+	if (!marker_slot_snapshot(slot, &copy))
+		return 0;
+	interval = &copy.interval;
+	seq_printf(m, "open name=%s", interval->source->point->marker->name);
+	if (marker_clock_since(copy.clock, copy.began, &age))
+		seq_printf(m, " age_ns=%llu", age);
+	seq_printf(m, " id=%llu pid=%d", interval->id, marker_starter_pid(&interval->starter));
+	marker_show_text(m, "comm", marker_starter_comm(&interval->starter));
+	seq_printf(m, " cpu=%d context=%s", marker_interval_cpu(interval),
+		   contexts[marker_starter_context(&interval->starter)]);
+	marker_show_source(m, interval->source);
+	if (interval->step)
+		seq_printf(m, " step=%s step_ns=%llu", interval->step->role, interval->step_ns);
+	marker_show_args(m, &interval->source->point->format, interval->args);
+	seq_putc(m, '\n');
+	return 0;
+}
+
+static const struct seq_operations open_seq_ops = {
+	.start = open_start,
+	.next = open_next,
+	.stop = open_stop,
+	.show = open_show,
+};
+
+static int open_open(struct inode *inode, struct file *file)
+{
+	return marker_proc_permit() ?: seq_open(file, &open_seq_ops);
+}
+
+static const struct proc_ops open_ops = {
+	.proc_open = open_open,
+	.proc_read_iter = seq_read_iter,
+	.proc_lseek = seq_lseek,
+	.proc_release = seq_release,
+};
+
+int marker_open_init(void)
+{
+	return marker_proc_add("open", &open_ops, NULL);
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The probes that come with marker.ko. They use the same API as any other. */
+#ifndef MARKER_PROBES_H
+#define MARKER_PROBES_H
+
+int marker_control_init(void);
+void marker_control_exit(void);
+
+#define MARKER_BUILTIN_PROBES				\
+	{ marker_control_init, marker_control_exit },	\
+
+#endif

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The stat probe: counts and histograms, whole or by group. */
+#ifndef MARKER_STAT_H
+#define MARKER_STAT_H
+
+#include <linux/mutex.h>
+
+#include "groups.h"
+#include "histogram.h"
+#include "options.h"
+#include "query.h"
+
+#define STAT_LEAK_SOURCES	8
+
+/*
+ * A group's key: a word with its name's number and the type of each field,
+ * then a word for each number, STAT_TEXT_WORDS for each text, none for a field
+ * that is missing. A step pair's: the name's number, and the two points.
+ */
+#define STAT_TEXT_WORDS		8
+#define STAT_TYPE_BITS		4
+#define STAT_TYPE_CGROUP	(MARKER_BYTES + 1)
+#define STAT_STEP_WORDS		3
+
+/* Only as much of a row is allocated as its use needs. */
+struct stat_row {
+	u64 hits;
+	struct histogram ns;
+	struct histogram negative;	/* these two hold the value */
+	struct histogram positive;
+};
+
+struct stat_counts {
+	u64 filtered;
+	u64 lost_steps;
+	u64 leaks[STAT_LEAK_SOURCES];
+};
+
+/* What one stat knows of one name. */
+struct stat_name {
+	struct list_head node;
+	const struct marker_link *link;
+	u64 number;
+	struct stat_row __percpu *rest;		/* all that is in no group */
+	struct stat_row __percpu *other_steps;
+	struct stat_counts __percpu *counts;
+	struct llist_head groups;
+	struct llist_head steps;
+	const struct marker_source *leaks[STAT_LEAK_SOURCES];
+};
+
+struct marker_stat {
+	struct marker_probe probe;
+	struct groups groups;
+	struct groups steps;
+	struct list_head node;		/* the owner's */
+	struct mutex lock;		/* for @names and @known; inside marker.ko's mutex */
+	struct list_head names;
+	u64 nr_names;
+	u64 began_ns;
+	u64 stopped_ns;
+	struct known_fields known;
+	struct stat_options options;
+};
+
+struct marker_stat *marker_stat_start(struct line *line);
+void marker_stat_stop(struct marker_stat *stat);
+void marker_stat_free(struct marker_stat *stat);
+int marker_stat_check(const struct marker_stat *stat, struct line_error *error);
+void marker_stat_show_header(struct seq_file *m, const struct marker_stat *stat);
+int marker_stat_show(struct seq_file *m, struct marker_stat *stat);
+
+/* stat_count.c */
+size_t marker_stat_saved_size(const struct stat_options *options);
+int marker_stat_connect(struct marker_hook *hook);
+void marker_stat_disconnect(struct marker_hook *hook);
+marker_hit_fn marker_stat_hit;
+marker_timed_fn marker_stat_step;
+marker_timed_fn marker_stat_end;
+void marker_stat_abandon(const struct marker_hook *hook, const struct marker_interval *interval,
+			 enum marker_cause cause);
+
+static inline struct marker_stat *link_stat(const struct marker_link *link)
+{
+	return container_of(link->probe, struct marker_stat, probe);
+}
+
+#endif

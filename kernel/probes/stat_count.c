@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the stat probe does when a marker fires. */
+#include <linux/slab.h>
+
+#include "stat.h"
+
+#define KEY_WORDS	(1 + STAT_MAX_BY * STAT_TEXT_WORDS)
+#define SAVED_STEPS	31
+
+/* The options, bound to one end or event. Without options, a hook has just its row. */
+struct plan {
+	struct stat_name *name;
+	struct groups *groups;
+	const struct bound_test *where;
+	u64 key0;
+	u64 hash0;
+	const struct operand *by_end;
+	bool has_text_key;
+	bool has_value;
+	bool steps;
+	struct operand by[STAT_MAX_BY];		/* without those that are missing */
+	struct operand value;
+	struct bound_test tests[];
+};
+
+/* With a filter, an interval's steps wait here until its end has passed. */
+struct saved_steps {
+	u64 nr;
+	struct {
+		const struct marker_point *to;
+		u64 ns;
+	} steps[SAVED_STEPS];
+};
+
+size_t marker_stat_saved_size(const struct stat_options *options)
+{
+	return options->steps && options->where.nr_tests ? sizeof(struct saved_steps) : 0;
+}
+
+notrace void marker_stat_hit(const struct marker_hook *hook, const u64 *args)
+{
+	struct stat_row __percpu *row = hook->percpu_data;
+
+	this_cpu_inc(row->hits);
+}
+
+notrace void marker_stat_end(const struct marker_hook *hook,
+			     const struct marker_interval *interval, const u64 *args, u64 ns)
+{
+	struct stat_row __percpu *row = hook->percpu_data;
+
+	histogram_add_ns(&row->ns, ns);
+}
+
+/* A NULL @from is the start, and a NULL @to the end. */
+static void count_step(const struct marker_link *link, const struct marker_point *from,
+		       u64 from_ns, const struct marker_point *to, u64 to_ns)
+{
+	struct stat_name *name = link->data;
+	const u64 key[STAT_STEP_WORDS] = { name->number, (u64)from, (u64)to };
+	u64 hash = group_hash(group_hash(group_hash(0, key[0]), key[1]), key[2]);
+	struct group *group = group_get(&link_stat(link)->steps, hash, key, STAT_STEP_WORDS,
+					&name->steps);
+	struct stat_row __percpu *row = group ? group->row : name->other_steps;
+
+	histogram_add_ns(&row->ns, to_ns - (from ? min(from_ns, to_ns) : 0));
+}
+
+void marker_stat_step(const struct marker_hook *hook, const struct marker_interval *interval,
+		      const u64 *args, u64 ns)
+{
+	struct saved_steps *saved;
+
+	if (!hook->link->probe->saved_size) {
+		count_step(hook->link, interval->step, interval->step_ns, hook->point, ns);
+		return;
+	}
+	saved = marker_saved(hook, interval);
+	if (!interval->step)
+		saved->nr = 0;
+	if (saved->nr < SAVED_STEPS) {
+		saved->steps[saved->nr].to = hook->point;
+		saved->steps[saved->nr].ns = ns;
+	}
+	saved->nr++;
+}
+
+static noinline void count_last_steps(const struct marker_hook *hook,
+				      const struct marker_interval *interval, u64 ns)
+{
+	if (interval->step && hook->link->probe->saved_size) {
+		const struct saved_steps *saved = marker_saved(hook, interval);
+		const struct stat_name *name = hook->link->data;
+		u64 i, kept = min_t(u64, saved->nr, SAVED_STEPS);
+
+		count_step(hook->link, NULL, 0, saved->steps[0].to, saved->steps[0].ns);
+		for (i = 1; i < kept; i++)
+			count_step(hook->link, saved->steps[i - 1].to, saved->steps[i - 1].ns,
+				   saved->steps[i].to, saved->steps[i].ns);
+		this_cpu_add(name->counts->lost_steps, saved->nr - kept);
+	}
+	count_step(hook->link, interval->step, interval->step_ns, NULL, ns);
+}
+
+static noinline struct group *group_with_text(const struct plan *plan, const struct sample *sample)
+{
+	u64 key[KEY_WORDS], hash = plan->hash0;
+	const struct operand *by;
+	long words = 1, i;
+
+	key[0] = plan->key0;
+	for (by = plan->by; by < plan->by_end; by++) {
+		const size_t room = STAT_TEXT_WORDS * sizeof(u64);
+		char *text = (char *)&key[words];
+
+		if (by->type != MARKER_TEXT) {
+			key[words++] = operand_number(by, sample);
+			continue;
+		}
+		if (strscpy_pad(text, marker_operand_text(by, sample), room) < 0)
+			strscpy(text + room - sizeof("..."), "...", sizeof("..."));
+		words += STAT_TEXT_WORDS;
+	}
+	for (i = 1; i < words; i++)
+		hash = group_hash(hash, key[i]);
+	return group_get(plan->groups, hash, key, words, &plan->name->groups);
+}
+
+static __always_inline struct group *group_of(const struct plan *plan, const struct sample *sample)
+{
+	u64 key[1 + STAT_MAX_BY], hash = plan->hash0;
+	const struct operand *by;
+	long words = 1;
+
+	if (unlikely(plan->has_text_key))
+		return group_with_text(plan, sample);
+	key[0] = plan->key0;
+	for (by = plan->by; by < plan->by_end; by++) {
+		key[words] = operand_number(by, sample);
+		hash = group_hash(hash, key[words++]);
+	}
+	return group_get(plan->groups, hash, key, words, &plan->name->groups);
+}
+
+static noinline void count_value(const struct plan *plan, const struct sample *sample,
+				 struct stat_row __percpu *row)
+{
+	u64 value = operand_number(&plan->value, sample);
+
+	if (plan->value.type == MARKER_SIGNED && (s64)value < 0)
+		marker_histogram_add(&row->negative, -value);
+	else
+		marker_histogram_add(&row->positive, value);
+}
+
+/* Return: the row in which to count @sample, or NULL if it is filtered out. */
+static __always_inline struct stat_row __percpu *sort_sample(const struct plan *plan,
+							     const struct sample *sample)
+{
+	struct stat_row __percpu *row;
+	struct group *group;
+
+	if (!filter_accepts(plan->where, sample)) {
+		this_cpu_inc(plan->name->counts->filtered);
+		return NULL;
+	}
+	group = plan->groups ? group_of(plan, sample) : NULL;
+	row = group ? group->row : plan->name->rest;
+	if (unlikely(plan->has_value))
+		count_value(plan, sample, row);
+	return row;
+}
+
+static notrace void planned_hit(const struct marker_hook *hook, const u64 *args)
+{
+	const struct sample sample = { .args[OPERAND_OWN] = args };
+	struct stat_row __percpu *row = sort_sample(hook->data, &sample);
+
+	if (row)
+		this_cpu_inc(row->hits);
+}
+
+static notrace void planned_end(const struct marker_hook *hook,
+				const struct marker_interval *interval, const u64 *args, u64 ns)
+{
+	const struct sample sample = { { interval->args, args }, interval, ns };
+	const struct plan *plan = hook->data;
+	struct stat_row __percpu *row = sort_sample(plan, &sample);
+
+	if (!row)
+		return;
+	if (unlikely(plan->steps))
+		count_last_steps(hook, sample.interval, sample.ns);
+	histogram_add_ns(&row->ns, sample.ns);
+}
+
+void marker_stat_abandon(const struct marker_hook *hook, const struct marker_interval *interval,
+			 enum marker_cause cause)
+{
+	struct stat_name *name = hook->link->data;
+	int i;
+
+	if (cause == MARKER_CANCELLED || cause == MARKER_CLOCK)
+		return;
+	for (i = 0; i < STAT_LEAK_SOURCES; i++) {
+		const struct marker_source *source = READ_ONCE(name->leaks[i]) ?:
+						     cmpxchg(&name->leaks[i], NULL, interval->source);
+
+		if (!source || source == interval->source) {
+			this_cpu_inc(name->counts->leaks[i]);
+			return;
+		}
+	}
+}
+
+static void bind_groups(struct plan *plan, struct marker_stat *stat, struct marker_hook *hook)
+{
+	struct operand *by = plan->by;
+	int i;
+
+	plan->groups = stat->options.nr_by ? &stat->groups : NULL;
+	plan->key0 = plan->name->number;
+	for (i = 0; i < stat->options.nr_by; i++) {
+		hook->wants_cgroup |= marker_field_is_cgroup(&stat->options.by[i]);
+		marker_operand_bind(by, &stat->options.by[i], USE_NUMBER | USE_TEXT, hook);
+		if (by->source == OPERAND_MISSING)
+			continue;
+		plan->key0 |= (by->source == OPERAND_CGROUP ? STAT_TYPE_CGROUP : by->type) <<
+			      (i * STAT_TYPE_BITS);
+		plan->has_text_key |= by->type == MARKER_TEXT;
+		by++;
+	}
+	plan->by_end = by;
+	plan->hash0 = group_hash(0, plan->key0);
+}
+
+static bool has_plan(const struct marker_hook *hook)
+{
+	const struct stat_options *options = &link_stat(hook->link)->options;
+
+	return hook->point->kind != MARKER_STEP &&
+	       (options->nr_by || options->has_value || options->steps || options->where.nr_tests);
+}
+
+int marker_stat_connect(struct marker_hook *hook)
+{
+	struct marker_stat *stat = link_stat(hook->link);
+	struct stat_options *options = &stat->options;
+	int nr_tests = options->where.nr_tests;
+	struct stat_name *name = hook->link->data;
+	struct plan *plan;
+
+	hook->ignores_copies = true;
+	hook->percpu_data = name->rest;
+	if (!has_plan(hook))
+		return 0;
+
+	/* A start's plan is never run, but binding it tells which fields exist. */
+	plan = kzalloc(struct_size(plan, tests, nr_tests), GFP_KERNEL);
+	if (!plan)
+		return -ENOMEM;
+	plan->name = name;
+	plan->steps = options->steps;
+	plan->where = nr_tests ? plan->tests : BOUND_ACCEPT;
+	hook->wants_cgroup = marker_filter_wants_cgroup(&options->where) ||
+			     marker_field_is_cgroup(&options->value);
+
+	mutex_lock(&stat->lock);
+	marker_fields_learn(&stat->known, hook);
+	marker_filter_bind(plan->tests, &options->where, hook);
+	bind_groups(plan, stat, hook);
+	if (options->has_value) {
+		marker_operand_bind(&plan->value, &options->value, USE_NUMBER, hook);
+		plan->has_value = plan->value.source != OPERAND_MISSING;
+	}
+	mutex_unlock(&stat->lock);
+
+	hook->ignores_copies = !plan->has_text_key && !marker_filter_reads_text(plan->tests, nr_tests);
+	hook->data = plan;
+	if (hook->point->kind == MARKER_EVENT)
+		hook->hit = planned_hit;
+	else if (hook->point->kind == MARKER_END)
+		hook->timed = planned_end;
+	return 0;
+}
+
+void marker_stat_disconnect(struct marker_hook *hook)
+{
+	if (has_plan(hook))
+		kfree(hook->data);
+}

@@ -1,0 +1,198 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The cookie table: each CPU has an array of slots, one for each open interval.
+ *
+ * A cookie names a slot and one use of it:
+ *
+ *	 63        33  32  31  30  29    17 16     0
+ *	| generation | 1 | 0 | 0 |   CPU   | index  |
+ *
+ * A slot's state is the one word that contexts compete for:
+ *
+ *	SLOT_FREE		on a free list, or owned by whoever took or claimed it
+ *	cookie			open; a cmpxchg() to SLOT_FREE claims it, once
+ *	cookie | SLOT_BUSY	a step holds it
+ *	verdict | SLOT_HANDED	ended while held; the holder must finish it
+ *
+ * Bits 30 and 31 make a CPU number that cannot exist, so a caller's garbage
+ * never matches any state but an open one. Nothing waits for anything.
+ *
+ * Only its own CPU takes a slot, from one of two LIFO lists: @free, which only
+ * that CPU and its interrupts touch, or @returned, where other CPUs put slots.
+ *
+ * ABA: a list holds cookies, not addresses, and a slot goes back with the next
+ * generation. So if a head is unchanged, its slot has not left the list, and
+ * the slot's @next still holds. The same rule makes a stale cookie match
+ * nothing, until its slot has been used 2^31 more times.
+ */
+#ifndef MARKER_TABLE_H
+#define MARKER_TABLE_H
+
+#include <linux/marker_probe.h>
+#include <linux/percpu.h>
+
+#define COOKIE_INDEX_BITS	17
+#define COOKIE_INDEX_MASK	(BIT(COOKIE_INDEX_BITS) - 1)
+#define COOKIE_VALID		BIT(32)
+#define COOKIE_GENERATION	BIT(33)
+
+#define SLOT_HANDED		BIT(30)
+#define SLOT_BUSY		BIT(31)
+#define SLOT_FREE		(~0UL)
+
+/* What a start returns when nothing pairs it, and when it found no room. */
+#define COOKIE_UNMEASURED	1UL
+#define COOKIE_DROPPED		0x64726f70d0d0d0d0UL
+
+struct marker_slot {
+	struct marker_interval interval;
+	unsigned long state;
+	union {
+		unsigned long next;	/* on a list */
+		u64 *key_entry;		/* open and keyed */
+	};
+	u64 key;
+	u64 serial;	/* of the start's newest hook; later ones have not seen it start */
+	s64 clock;
+	u64 began;
+};
+
+struct marker_table {
+	unsigned long free;
+	struct marker_slot *slots;
+	u32 first;			/* the low half of slot 0's cookie */
+	u32 random;
+	const struct marker *hog;	/* the name last seen to hold most */
+	unsigned long returned ____cacheline_aligned;
+};
+
+DECLARE_PER_CPU_ALIGNED(struct marker_table, marker_tables);
+extern unsigned int marker_nr_slots;
+
+static __always_inline unsigned int cookie_cpu(unsigned long cookie)
+{
+	return (u32)cookie >> COOKIE_INDEX_BITS;
+}
+
+static __always_inline unsigned int cookie_index(unsigned long cookie)
+{
+	return cookie & COOKIE_INDEX_MASK;
+}
+
+/* Whether @cookie names a slot of this CPU. */
+static __always_inline bool cookie_is_local(unsigned long cookie)
+{
+	return (u32)cookie - raw_cpu_read(marker_tables.first) < marker_nr_slots;
+}
+
+static __always_inline struct marker_slot *local_slot(unsigned long cookie)
+{
+	return raw_cpu_read(marker_tables.slots) + cookie_index(cookie);
+}
+
+/* The slot that @cookie names, if it names one. The cookie may still be stale. */
+static __always_inline struct marker_slot *cookie_slot(unsigned long cookie)
+{
+	unsigned int cpu = cookie_cpu(cookie);
+
+	if (likely(cookie_is_local(cookie)))
+		return local_slot(cookie);
+	if (cpu >= nr_cpu_ids || !cpu_possible(cpu) || cookie_index(cookie) >= marker_nr_slots)
+		return NULL;
+	return per_cpu(marker_tables, cpu).slots + cookie_index(cookie);
+}
+
+/* Return: the cookie of the interval in @slot, or 0 if none is open there. */
+static __always_inline unsigned long slot_cookie(const struct marker_slot *slot)
+{
+	/* Pairs with the release in slot_publish(), and with slot_release(). */
+	unsigned long state = smp_load_acquire(&slot->state);
+
+	return state & SLOT_HANDED ? 0 : state & ~SLOT_BUSY;
+}
+
+/*
+ * The start of the interval in @slot. Call it after slot_cookie(). Without a
+ * claim it may be a later interval's, which is harmless: sources are not freed.
+ */
+static __always_inline const struct marker_point *slot_start(const struct marker_slot *slot)
+{
+	return data_race(READ_ONCE(slot->interval.source))->point;
+}
+
+/* Take a slot off this CPU's own list, and count it in @held. Return: its cookie, or 0. */
+static __always_inline unsigned long slot_take_local(int __percpu *held, struct marker_slot **slot)
+{
+	unsigned long cookie;
+
+	do {
+		cookie = this_cpu_read(marker_tables.free);
+		if (unlikely(!cookie))
+			return 0;
+		*slot = local_slot(cookie);
+	} while (unlikely(this_cpu_cmpxchg(marker_tables.free, cookie,
+					   READ_ONCE((*slot)->next)) != cookie));
+	this_cpu_inc(*held);
+	return cookie;
+}
+
+static __always_inline void slot_publish(struct marker_slot *slot, unsigned long cookie)
+{
+	/* Pairs with slot_cookie(), and with the cmpxchg() of whoever claims or holds it. */
+	smp_store_release(&slot->state, cookie);
+}
+
+/* Return: whether the caller now owns the open interval @cookie. */
+static __always_inline bool slot_claim(struct marker_slot *slot, unsigned long cookie)
+{
+	return try_cmpxchg(&slot->state, &cookie, SLOT_FREE);
+}
+
+/* Return: whether the caller has the open interval @cookie until slot_release(). */
+static __always_inline bool slot_hold(struct marker_slot *slot, unsigned long cookie)
+{
+	return try_cmpxchg(&slot->state, &cookie, cookie | SLOT_BUSY);
+}
+
+/* Return: whether the holder of @cookie will get @verdict. */
+static inline bool slot_hand_over(struct marker_slot *slot, unsigned long cookie,
+				  unsigned long verdict)
+{
+	cookie |= SLOT_BUSY;
+	return try_cmpxchg(&slot->state, &cookie, verdict | SLOT_HANDED);
+}
+
+/* Return: 0, or a verdict from slot_hand_over(), and the caller then owns the slot. */
+static __always_inline unsigned long slot_release(struct marker_slot *slot, unsigned long cookie)
+{
+	unsigned long state = cookie | SLOT_BUSY;
+
+	if (likely(try_cmpxchg(&slot->state, &state, cookie)))
+		return 0;
+	/* A failed cmpxchg() orders nothing. Pairs with the one in slot_hand_over(). */
+	smp_rmb();
+	WRITE_ONCE(slot->state, SLOT_FREE);
+	return state & ~SLOT_HANDED;
+}
+
+/* Give back a slot of this CPU that the caller owns, and take it out of @held. */
+static __always_inline void slot_free_local(struct marker_slot *slot, int __percpu *held)
+{
+	unsigned long cookie = slot->interval.id + COOKIE_GENERATION, head;
+
+	this_cpu_dec(*held);
+	do {
+		head = this_cpu_read(marker_tables.free);
+		WRITE_ONCE(slot->next, head);
+	} while (unlikely(this_cpu_cmpxchg(marker_tables.free, head, cookie) != head));
+}
+
+void marker_slot_free(struct marker_slot *slot);
+struct marker_slot *marker_slot_take(const struct marker_source *source);
+struct marker_slot *marker_slot_evict(const struct marker *starter);
+bool marker_slot_snapshot(const struct marker_slot *slot, struct marker_slot *copy);
+struct marker_slot *marker_slot_at(unsigned long position);
+int marker_table_alloc(void);
+void marker_table_free(void);
+
+#endif
