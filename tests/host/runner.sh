@@ -53,3 +53,16 @@ test_every_kind_of_failure_is_counted() {
 	assert_equal "$(grep -c '^not ok' out)" 11
 	assert_equal "$(grep '^ok' out)" "ok sample:good"
 }
+
+test_a_users_module_is_built_and_loads() {
+	sed 's/^ *//' >my_lab.c <<-'EOF'
+	 #include <linux/marker.h>
+	 #include <linux/module.h>
+	 static int __init lab_init(void) { trace_mark(lab_hello, MARK_NOARGS); return 0; }
+	 module_init(lab_init);
+	 MODULE_DESCRIPTION("A user's own");
+	 MODULE_LICENSE("GPL");
+	EOF
+	vm 0 -b tests -M my_lab.c bash -c 'modprobe marker && modprobe my_lab && cat /proc/marker/markers'
+	assert_contains "$(<out)" 'module="my_lab" file="my_lab.c" line=3'
+}

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# A plain `make` builds, or says what is missing.
+
+setup() {
+	unset MAKEFLAGS
+	kdir=$("$TOP/scripts/kernel" 6.12)/build
+}
+
+# Have uname name this release.
+pretend_running() {
+	mkdir bin
+	printf '#!/bin/sh\necho %s\n' "$1" >bin/uname
+	chmod +x bin/uname
+	PATH=$PWD/bin:$PATH
+}
+
+test_no_headers() {
+	pretend_running 6.99.0-amd64
+	assert_fails "apt-get install linux-headers-6.99.0-amd64" make -C "$TOP"
+}
+
+test_wsl2_is_offered_the_vm() {
+	pretend_running 5.15.167.4-microsoft-standard-WSL2
+	assert_fails "WSL2 ships no headers" make -C "$TOP"
+	assert_fails "make shell" make -C "$TOP"
+}
+
+test_wrong_headers() {
+	pretend_running 6.99.0-amd64
+	assert_fails "but 6.99.0-amd64 is running" "$TOP/scripts/check-host" module "$kdir" running
+}
+
+test_kdir_is_no_kernel() {
+	assert_fails "is not a kernel build folder" make -C "$TOP" KDIR="$PWD"
+}
+
+test_kdir_is_not_built() {
+	touch Makefile
+	assert_fails "is not built" make -C "$TOP" KDIR="$PWD"
+}
+
+test_module_is_no_source() {
+	assert_fails "neither a folder nor a .c file" make -C "$TOP" shell MODULE=lab.ko
+}
+
+test_the_module_builds_in_its_tree() {
+	cp -r "$TOP"/{Makefile,Kbuild,include,kernel,scripts} .
+	make -j2 module KDIR="$kdir"
+	assert_contains "$(PATH=$PATH:/sbin modinfo -F name marker.ko)" marker
+}
