@@ -28,6 +28,8 @@ $(O)/unit-tests: $(test_objects) $(shared_objects)
 $(O)/%.o: %.c Makefile | $(O)
 	$(compile)
 
+$(O)/page.o: $(wildcard page/*)
+
 $(O)/unit-%.o: $(TESTS)/%.c Makefile | $(O)
 	$(compile)
 
