@@ -20,12 +20,8 @@ static void arm_site(struct marker_source *source, marker_fire_t fire, struct ma
 		static_key_disable(key);
 }
 
-/*
- * Call this before a link's first hook is added, so that no start is measured
- * while its end is off, and after any change of hooks. All sites of a name are
- * on or off together, since an end may rely on its start for a cookie.
- */
-void marker_arm(struct marker *marker)
+/* All sites of a name are on or off together, since an end may rely on its start for a cookie. */
+static void arm(struct marker *marker, bool allow_solo)
 {
 	bool armed = false, measured = false;
 	struct marker_source *source;
@@ -42,9 +38,27 @@ void marker_arm(struct marker *marker)
 
 	marker_for_each_live_point(point, marker) {
 		struct marker_hook *solo = NULL;
-		marker_fire_t fire = armed ? marker_solo_handler(point, &solo) ?: marker_fire : NULL;
+		marker_fire_t fire = allow_solo ? marker_solo_handler(point, &solo) : NULL;
 
 		list_for_each_entry(source, &point->sources, node)
-			arm_site(source, fire, solo);
+			arm_site(source, armed ? fire ?: marker_fire : NULL, solo);
 	}
+}
+
+/*
+ * Call this before a link's first hook is added, so that no start is measured
+ * while its end is off, and after hooks were added.
+ */
+void marker_arm(struct marker *marker)
+{
+	arm(marker, true);
+}
+
+/*
+ * Call this after hooks were removed, and marker_arm() a grace period later, so
+ * that a handler chosen for one hook never finds another in the site.
+ */
+void marker_arm_without_solo(struct marker *marker)
+{
+	arm(marker, false);
 }

@@ -14,6 +14,7 @@
 enum probe_state {
 	PROBE_UNREGISTERED,
 	PROBE_RUNNING,
+	PROBE_STOPPING,
 	PROBE_STOPPED,
 };
 
@@ -333,28 +334,42 @@ static int start_probe(struct marker_probe *probe, struct module *owner)
 	return err;
 }
 
-/* Take off all hooks, and wait one grace period, however many probes and markers there are. */
+static void unhook(struct marker_link *link)
+{
+	struct marker_hook *hook;
+
+	list_for_each_entry(hook, &link->hooks, link_node)
+		hlist_del_rcu(&hook->point_node);
+	list_del_rcu(&link->marker_node);
+	marker_arm_without_solo(link->marker);
+}
+
+/* One grace period, however many probes and markers there are. */
 static void stop_probes(struct marker_probe *const *list, int nr)
 {
 	bool hooked = false, orphans = false;
 	struct marker_link *link;
-	struct marker_hook *hook;
+	int i;
 
-	while (nr--) {
-		if (list[nr]->state != PROBE_RUNNING)
+	for (i = 0; i < nr; i++) {
+		if (list[i]->state != PROBE_RUNNING)
 			continue;
-		list[nr]->state = PROBE_STOPPED;
-		list_for_each_entry(link, &list[nr]->links, probe_node) {
-			list_for_each_entry(hook, &link->hooks, link_node)
-				hlist_del_rcu(&hook->point_node);
-			list_del_rcu(&link->marker_node);
-			marker_arm(link->marker);
-			hooked = true;
-			orphans |= link->pairs && !link->marker->measured;
-		}
+		list[i]->state = PROBE_STOPPING;
+		hooked |= !list_empty(&list[i]->links);
+		list_for_each_entry(link, &list[i]->links, probe_node)
+			unhook(link);
 	}
 	if (hooked)
 		synchronize_rcu();
+	for (i = 0; i < nr; i++) {
+		if (list[i]->state != PROBE_STOPPING)
+			continue;
+		list[i]->state = PROBE_STOPPED;
+		list_for_each_entry(link, &list[i]->links, probe_node) {
+			marker_arm(link->marker);
+			orphans |= link->pairs && !link->marker->measured;
+		}
+	}
 	if (orphans)
 		marker_abandon_orphans();
 }

@@ -8,6 +8,7 @@
 #define CHANGES_MASK	0xffULL
 
 s64 marker_clock_word __read_mostly;
+s64 marker_counter_word __read_mostly;
 
 /* Runs on every update of the timekeeper, under its lock. */
 static int timekeeper_updated(struct notifier_block *nb, unsigned long was_set, void *data)
@@ -15,7 +16,7 @@ static int timekeeper_updated(struct notifier_block *nb, unsigned long was_set, 
 	static const struct clocksource *source;
 	static ktime_t slept;
 	const struct timekeeper *tk = data;
-	u64 word = BIT_ULL(63);
+	s64 word = S64_MIN;
 
 	if (source == tk->tkr_raw.clock && slept == tk->offs_boot)
 		return NOTIFY_DONE;
@@ -24,8 +25,9 @@ static int timekeeper_updated(struct notifier_block *nb, unsigned long was_set, 
 
 	if (marker_is_counter(source))
 		word = (u64)source->mult << (MARKER_CLOCK_SHIFT - source->shift);
-	WRITE_ONCE(marker_clock_word,
-		   (word & ~CHANGES_MASK) | ((marker_clock_word + 1) & CHANGES_MASK));
+	word = (word & ~CHANGES_MASK) | ((marker_clock_word + 1) & CHANGES_MASK);
+	WRITE_ONCE(marker_clock_word, word);
+	WRITE_ONCE(marker_counter_word, word >= 0 ? word : -1);
 	return NOTIFY_OK;
 }
 

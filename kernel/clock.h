@@ -19,15 +19,27 @@
 #define MARKER_CLOCK_SHIFT	44
 
 extern s64 marker_clock_word;
+extern s64 marker_counter_word;
 
 static __always_inline s64 marker_clock(void)
 {
 	return READ_ONCE(marker_clock_word);
 }
 
+/* The same while there is a counter, and otherwise a word that no clock has. */
+static __always_inline s64 marker_counter_clock(void)
+{
+	return READ_ONCE(marker_counter_word);
+}
+
 static __always_inline u64 marker_clock_read(s64 clock)
 {
 	return likely(clock >= 0) ? marker_read_counter() : ktime_get_raw_fast_ns();
+}
+
+static __always_inline u64 marker_counter_ns(u64 clock, u64 ticks)
+{
+	return mul_u64_u64_shr(ticks, clock, MARKER_CLOCK_SHIFT);
 }
 
 /* The time since @then was read under @clock. Return: false if that cannot be known. */
@@ -40,7 +52,7 @@ static __always_inline bool marker_clock_since(s64 clock, u64 then, u64 *ns)
 	ticks = marker_clock_read(clock) - then;
 	if (unlikely(ticks < 0))
 		return false;
-	*ns = likely(clock >= 0) ? mul_u64_u64_shr(ticks, clock, MARKER_CLOCK_SHIFT) : ticks;
+	*ns = likely(clock >= 0) ? marker_counter_ns(clock, ticks) : ticks;
 	return true;
 }
 

@@ -63,6 +63,15 @@ static inline bool marker_cgroup_path(u64 id, char *path, size_t size)
 #define marker_cgroup_path(id, path, size)	false
 #endif
 
+#ifndef this_cpu_try_cmpxchg
+#define this_cpu_try_cmpxchg(variable, old, new) ({				\
+	typeof(*(old)) __expected = *(old);					\
+										\
+	*(old) = this_cpu_cmpxchg(variable, __expected, new);			\
+	*(old) == __expected;							\
+})
+#endif
+
 #ifdef BD_PARTNO
 #define marker_partno_byte(bdev) \
 	((const u8 *)&(bdev)->__bd_flags + (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 3 : 0))

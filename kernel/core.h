@@ -70,5 +70,6 @@ void marker_unregister_strays(struct module *owner);
 
 /* arm.c */
 void marker_arm(struct marker *marker);
+void marker_arm_without_solo(struct marker *marker);
 
 #endif

@@ -22,10 +22,11 @@ static struct scratch __percpu *scratch __read_mostly;
  */
 bool marker_nest(u32 *outer)
 {
-	u32 now = nesting_now();
+	u32 now = preempt_count() | !IS_ENABLED(CONFIG_PREEMPT_COUNT);
 
 	*outer = raw_cpu_read(marker_nesting);
-	if (unlikely(*outer) && __marker_context(*outer) >= __marker_context(now)) {
+	if (unlikely(*outer) && *outer != NESTING_SOLO &&
+	    __marker_context(*outer) >= __marker_context(now)) {
 		if (*outer & NESTED_AGAIN)
 			return false;
 		now = *outer | NESTED_AGAIN;
@@ -44,7 +45,7 @@ void marker_firing_capture(struct firing *firing)
 	firing->captured = true;
 }
 
-long marker_fire(struct marker_site *site, long id, const u64 *args)
+long marker_fire(struct marker_site *site, const u64 *args, long id)
 {
 	const struct marker_point *point = site->source->point;
 	struct firing firing = { site->source, point, args, !point->format.copied };

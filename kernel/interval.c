@@ -121,7 +121,7 @@ long marker_interval_start(struct firing *firing, u64 key)
 			hook->started(hook, &slot->interval, firing->args);
 	}
 	cookie = slot->interval.id;
-	slot_open(slot, cookie, newest);
+	slot_open(slot, cookie, newest, marker_clock());
 	return cookie;
 }
 

@@ -14,10 +14,8 @@
  */
 DECLARE_PER_CPU(u32, marker_nesting);
 
-static __always_inline u32 nesting_now(void)
-{
-	return preempt_count() | !IS_ENABLED(CONFIG_PREEMPT_COUNT);
-}
+/* An outermost handler that uses no scratch space need not say where it runs. */
+#define NESTING_SOLO	U32_MAX
 
 static __always_inline void nesting_set(u32 nesting)
 {
@@ -54,10 +52,8 @@ static __always_inline void slot_describe(struct marker_slot *slot)
 
 /* The clock is read last, so that a duration holds little of our own time. */
 static __always_inline void slot_open(struct marker_slot *slot, unsigned long cookie,
-				      const struct marker_hook *newest)
+				      const struct marker_hook *newest, s64 clock)
 {
-	s64 clock = marker_clock();
-
 	slot->serial = newest->serial;
 	slot->clock = clock;
 	slot->began = marker_clock_read(clock);
@@ -78,7 +74,7 @@ static __always_inline void slot_open(struct marker_slot *slot, unsigned long co
 	hlist_for_each_entry_rcu(hook, list, point_node, rcu_read_lock_sched_held())
 
 /* dispatch.c */
-long marker_fire(struct marker_site *site, long id, const u64 *args);
+long marker_fire(struct marker_site *site, const u64 *args, long id);
 int marker_dispatch_init(void);
 void marker_dispatch_exit(void);
 

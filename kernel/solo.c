@@ -3,80 +3,79 @@
  * Handlers for the usual case: one probe on the point, and nothing to copy.
  * Whatever they do not expect, they leave untouched to marker_fire().
  */
-#include "interval.h"
+#include "solo.h"
 
-/* Return: false inside another handler. */
+/* Return: false inside another handler. Only a handler that calls a probe need ask. */
 static __always_inline bool solo_enter(void)
 {
 	if (unlikely(raw_cpu_read(marker_nesting)))
 		return false;
-	nesting_set(nesting_now());
+	nesting_set(NESTING_SOLO);
 	return true;
 }
 
-static __always_inline long solo_give_up(struct marker_site *site, long id, const u64 *args)
-{
-	nesting_set(0);
-	return marker_fire(site, id, args);
-}
-
-static notrace long solo_hit(struct marker_site *site, long id, const u64 *args)
+static notrace long solo_hit(struct marker_site *site, const u64 *args, long id)
 {
 	const struct marker_hook *hook;
 
 	if (!solo_enter())
-		return marker_fire(site, id, args);
+		return marker_fire(site, args, id);
 	hook = READ_ONCE(site->hook);
 	hook->hit(hook, args);
 	nesting_set(0);
 	return 0;
 }
 
-static __always_inline long open_solo(const struct marker_hook *hook, struct marker_slot *slot,
-				      unsigned long cookie, const u64 *args, int nargs)
+static __always_inline long solo_start(struct marker_site *site, const u64 *args, long key,
+				       bool keyed, int nargs, s64 clock)
 {
+	const struct marker_hook *hook = READ_ONCE(site->hook);
+	u32 hash = keyed ? key_hash(hook->point->marker, key) : 0;
+	struct marker_slot *slot;
+	unsigned long cookie;
 	int i;
 
+	if (keyed && !key_surely_absent(key_home(hash), hash))
+		return marker_fire(site, args, key);
+	cookie = slot_take_local(hook->held, &slot);
+	if (unlikely(!cookie))
+		return marker_fire(site, args, key);
+	slot->interval.id = cookie;
+	WRITE_ONCE(slot->interval.source, site->source);
+	if (keyed) {
+		slot->key = key;
+		if (unlikely(!key_insert_in(key_home(hash), hash, slot))) {
+			marker_slot_free(slot);
+			return marker_fire(site, args, key);
+		}
+	}
 	for (i = 0; i < nargs; i++)
 		slot->interval.args[i] = args[i];
 	slot_describe(slot);
 	this_cpu_inc(hook->counts->started);
-	slot_open(slot, cookie, hook);
-	nesting_set(0);
+	slot_open(slot, cookie, hook, clock);
 	return cookie;
 }
 
-static __always_inline unsigned long take_solo(struct marker_site *site,
-					       const struct marker_hook *hook,
-					       struct marker_slot **slot)
+static notrace long solo_start_key(struct marker_site *site, const u64 *args, long key)
 {
-	unsigned long cookie = slot_take_local(hook->held, slot);
-
-	if (likely(cookie)) {
-		(*slot)->interval.id = cookie;
-		WRITE_ONCE((*slot)->interval.source, site->source);
-	}
-	return cookie;
+	return solo_start(site, args, key, true, READ_ONCE(site->hook)->point->format.nr_args,
+			  marker_clock());
 }
 
-static __always_inline long start_solo(struct marker_site *site, const u64 *args, int nargs)
+static notrace noinline long solo_start_any_clock(struct marker_site *site, const u64 *args)
 {
-	const struct marker_hook *hook = READ_ONCE(site->hook);
-	struct marker_slot *slot;
-	unsigned long cookie;
-
-	if (!solo_enter())
-		return marker_fire(site, 0, args);
-	cookie = take_solo(site, hook, &slot);
-	if (unlikely(!cookie))
-		return solo_give_up(site, 0, args);
-	return open_solo(hook, slot, cookie, args, nargs);
+	return solo_start(site, args, 0, false, READ_ONCE(site->hook)->point->format.nr_args,
+			  marker_clock());
 }
 
 #define SOLO_START(nargs)								\
-static notrace long solo_start_##nargs(struct marker_site *site, long id, const u64 *args) \
+static notrace long solo_start_##nargs(struct marker_site *site, const u64 *args, long id) \
 {											\
-	return start_solo(site, args, nargs);						\
+	s64 clock = marker_clock();							\
+											\
+	return likely(clock >= 0) ? solo_start(site, args, 0, false, nargs, clock) :	\
+				    solo_start_any_clock(site, args);			\
 }
 
 SOLO_START(0)
@@ -89,84 +88,70 @@ SOLO_START(6)
 SOLO_START(7)
 SOLO_START(8)
 
-static notrace long solo_start_key(struct marker_site *site, long key, const u64 *args)
+static __always_inline long solo_end(struct marker_site *site, const u64 *args, long id, bool keyed)
 {
 	const struct marker_hook *hook = READ_ONCE(site->hook);
-	u32 hash = key_hash(hook->point->marker, key);
-	struct key_bucket *home = key_home(hash);
-	struct marker_slot *slot;
-	unsigned long cookie;
-
-	if (!key_surely_absent(home, hash) || !solo_enter())
-		return marker_fire(site, key, args);
-	cookie = take_solo(site, hook, &slot);
-	if (unlikely(!cookie))
-		return solo_give_up(site, key, args);
-	slot->key = key;
-	if (unlikely(!key_insert_in(home, hash, slot))) {
-		marker_slot_free(slot);
-		return solo_give_up(site, key, args);
-	}
-	return open_solo(hook, slot, cookie, args, site->nargs);
-}
-
-/* An equal serial proves that this probe alone saw the start, and at the point it expects. */
-static __always_inline bool claim_solo(const struct marker_hook *hook, struct marker_slot *slot,
-				       unsigned long cookie)
-{
-	return likely(data_race(slot->serial) == hook->serial) && likely(slot_claim(slot, cookie));
-}
-
-/* Return: whether the slot is still the caller's to free. */
-static __always_inline bool finish_solo(const struct marker_hook *hook, struct marker_slot *slot,
-					const u64 *args)
-{
+	struct marker_slot *slot = NULL;
+	unsigned long cookie = id;
 	u64 ns;
 
-	if (unlikely(!marker_clock_since(slot->clock, slot->began, &ns))) {
-		marker_abandon_claimed(slot, MARKER_CLOCK);
-		return false;
+	if (keyed) {
+		u32 hash = key_hash(hook->point->marker, id);
+
+		cookie = key_find_in(key_home(hash), hash, hook->point->marker, id, &slot);
+	} else {
+		slot = cookie_slot(cookie);
 	}
-	hook->timed(hook, &slot->interval, args, ns);
-	return true;
-}
+	if (unlikely(keyed ? !cookie : !slot) || !solo_enter())
+		return marker_fire(site, args, id);
+	if (!solo_claim(hook, slot, cookie)) {
+		nesting_set(0);
+		return marker_fire(site, args, id);
+	}
 
-static notrace long solo_end(struct marker_site *site, long cookie, const u64 *args)
-{
-	const struct marker_hook *hook = READ_ONCE(site->hook);
-	struct marker_slot *slot;
-
-	if (unlikely(!cookie_is_local(cookie)) || !solo_enter())
-		return marker_fire(site, cookie, args);
-	slot = local_slot(cookie);
-	if (!claim_solo(hook, slot, cookie))
-		return solo_give_up(site, cookie, args);
-	if (finish_solo(hook, slot, args))
-		slot_free_local(slot, hook->held);
-	nesting_set(0);
-	return 0;
-}
-
-static notrace long solo_end_key(struct marker_site *site, long key, const u64 *args)
-{
-	const struct marker_hook *hook = READ_ONCE(site->hook);
-	const struct marker *marker = hook->point->marker;
-	u32 hash = key_hash(marker, key);
-	struct marker_slot *slot;
-	unsigned long cookie = key_find_in(key_home(hash), hash, marker, key, &slot);
-
-	if (unlikely(!cookie) || !solo_enter())
-		return marker_fire(site, key, args);
-	if (!claim_solo(hook, slot, cookie))
-		return solo_give_up(site, key, args);
-	if (finish_solo(hook, slot, args)) {
-		key_remove(slot);
+	if (likely(marker_clock_since(slot->clock, slot->began, &ns))) {
+		hook->timed(hook, &slot->interval, args, ns);
+		if (keyed)
+			key_remove(slot);
 		if (cookie_is_local(cookie))
 			slot_free_local(slot, hook->held);
 		else
 			marker_slot_free(slot);
+	} else {
+		marker_abandon_claimed(slot, MARKER_CLOCK);
 	}
 	nesting_set(0);
+	return 0;
+}
+
+notrace long marker_solo_end(struct marker_site *site, const u64 *args, long cookie)
+{
+	return solo_end(site, args, cookie, false);
+}
+
+static notrace long solo_end_key(struct marker_site *site, const u64 *args, long key)
+{
+	return solo_end(site, args, key, true);
+}
+
+/* The rest of solo_end_quickly(), which has claimed @slot, when the callback is needed. */
+long marker_solo_finish(const struct marker_hook *hook, const u64 *args, struct marker_slot *slot,
+			s64 ticks)
+{
+	u32 outer;
+
+	if (unlikely(!marker_nest(&outer))) {
+		this_cpu_inc(hook->counts->missed);
+		slot_publish(slot, slot->interval.id);
+		return 0;
+	}
+	if (likely(ticks >= 0)) {
+		hook->timed(hook, &slot->interval, args, marker_counter_ns(slot->clock, ticks));
+		slot_free_local(slot, hook->held);
+	} else {
+		marker_abandon_claimed(slot, MARKER_CLOCK);
+	}
+	nesting_set(outer);
 	return 0;
 }
 
@@ -204,7 +189,7 @@ marker_fire_t marker_solo_handler(const struct marker_point *point, struct marke
 		fire = point->keyed ? solo_start_key : starts[point->format.nr_args];
 		break;
 	case MARKER_END:
-		fire = point->keyed ? solo_end_key : solo_end;
+		fire = point->keyed ? solo_end_key : hook->quick_end ?: marker_solo_end;
 		break;
 	default:
 		return NULL;

@@ -195,6 +195,7 @@ static int alloc_slots(unsigned int cpu)
 	if (!table->slots)
 		return -ENOMEM;
 	table->first = cpu << COOKIE_INDEX_BITS;
+	table->origin = (unsigned long)table->slots - table->first * sizeof(*table->slots);
 	table->random = get_random_u32();
 	table->free = 0;
 	/* Random generations, so that a cookie from before a reload matches nothing. */

@@ -31,6 +31,8 @@
 #include <linux/marker_probe.h>
 #include <linux/percpu.h>
 
+#include "compat.h"
+
 #define COOKIE_INDEX_BITS	17
 #define COOKIE_INDEX_MASK	(BIT(COOKIE_INDEX_BITS) - 1)
 #define COOKIE_VALID		BIT(32)
@@ -60,6 +62,7 @@ struct marker_slot {
 struct marker_table {
 	unsigned long free;
 	struct marker_slot *slots;
+	unsigned long origin;		/* where a slot with a low half of 0 would be */
 	u32 first;			/* the low half of slot 0's cookie */
 	u32 random;
 	const struct marker *hog;	/* the name last seen to hold most */
@@ -87,7 +90,7 @@ static __always_inline bool cookie_is_local(unsigned long cookie)
 
 static __always_inline struct marker_slot *local_slot(unsigned long cookie)
 {
-	return raw_cpu_read(marker_tables.slots) + cookie_index(cookie);
+	return (struct marker_slot *)raw_cpu_read(marker_tables.origin) + (u32)cookie;
 }
 
 /* The slot that @cookie names, if it names one. The cookie may still be stale. */
@@ -123,15 +126,14 @@ static __always_inline const struct marker_point *slot_start(const struct marker
 /* Take a slot off this CPU's own list, and count it in @held. Return: its cookie, or 0. */
 static __always_inline unsigned long slot_take_local(int __percpu *held, struct marker_slot **slot)
 {
-	unsigned long cookie;
+	unsigned long cookie = this_cpu_read(marker_tables.free);
 
 	do {
-		cookie = this_cpu_read(marker_tables.free);
 		if (unlikely(!cookie))
 			return 0;
 		*slot = local_slot(cookie);
-	} while (unlikely(this_cpu_cmpxchg(marker_tables.free, cookie,
-					   READ_ONCE((*slot)->next)) != cookie));
+	} while (unlikely(!this_cpu_try_cmpxchg(marker_tables.free, &cookie,
+						READ_ONCE((*slot)->next))));
 	this_cpu_inc(*held);
 	return cookie;
 }
@@ -178,13 +180,13 @@ static __always_inline unsigned long slot_release(struct marker_slot *slot, unsi
 /* Give back a slot of this CPU that the caller owns, and take it out of @held. */
 static __always_inline void slot_free_local(struct marker_slot *slot, int __percpu *held)
 {
-	unsigned long cookie = slot->interval.id + COOKIE_GENERATION, head;
+	unsigned long cookie = slot->interval.id + COOKIE_GENERATION;
+	unsigned long head = this_cpu_read(marker_tables.free);
 
 	this_cpu_dec(*held);
 	do {
-		head = this_cpu_read(marker_tables.free);
 		WRITE_ONCE(slot->next, head);
-	} while (unlikely(this_cpu_cmpxchg(marker_tables.free, head, cookie) != head));
+	} while (unlikely(!this_cpu_try_cmpxchg(marker_tables.free, &head, cookie)));
 }
 
 void marker_slot_free(struct marker_slot *slot);

@@ -136,7 +136,7 @@ struct marker_hook;
 struct marker_source;
 
 /* Called with preemption off. @id is a cookie or a key. A start returns a cookie, never 0. */
-typedef long (*marker_fire_t)(struct marker_site *site, long id, const u64 *args);
+typedef long (*marker_fire_t)(struct marker_site *site, const u64 *args, long id);
 
 /*
  * The embedded tracepoint supplies the static key and gets the site listed.
@@ -232,12 +232,12 @@ static inline __printf(1, 2) void __marker_printf(const char *format, ...) { }
 #endif
 
 /* What a site calls while marker.ko has no handler in it. */
-static inline long __marker_idle(struct marker_site *site, long id, const u64 *args)
+static inline long __marker_idle(struct marker_site *site, const u64 *args, long id)
 {
 	return 0;
 }
 
-static __always_inline long __marker_fire(struct marker_site *site, long id, const u64 *args)
+static __always_inline long __marker_fire(struct marker_site *site, const u64 *args, long id)
 {
 	long cookie = 0;
 
@@ -246,7 +246,7 @@ static __always_inline long __marker_fire(struct marker_site *site, long id, con
 	if (likely(cpu_online(raw_smp_processor_id()))) {
 		RCU_LOCKDEP_WARN(!rcu_is_watching(), "marker used where RCU is not watching");
 		/* Pairs with the release in marker_arm(). */
-		cookie = smp_load_acquire(&site->fire)(site, id, args);
+		cookie = smp_load_acquire(&site->fire)(site, args, id);
 	}
 	preempt_enable_notrace();
 	return cookie;
@@ -260,18 +260,18 @@ static __always_inline long __marker_fire(struct marker_site *site, long id, con
 
 /* Out of line, because the array would put a stack canary into the instrumented function. */
 #define __MARKER_HELPER(n, values, ...)							\
-__marker_helper long __marker_call##n(struct marker_site *site, long id, __VA_ARGS__)	\
+__marker_helper long __marker_call##n(struct marker_site *site, __VA_ARGS__, long id)	\
 {											\
 	const u64 args[] = { __marker_unwrap values };					\
 											\
-	return __marker_fire(site, id, args);						\
+	return __marker_fire(site, args, id);						\
 }
 
 #define __marker_unwrap(...) __VA_ARGS__
 
 __marker_helper long __marker_call0(struct marker_site *site, long id)
 {
-	return __marker_fire(site, id, NULL);
+	return __marker_fire(site, NULL, id);
 }
 
 __MARKER_HELPER(1, (a), u64 a)
@@ -288,14 +288,14 @@ static __always_inline long __marker_call(struct marker_site *site, long id, int
 {
 	switch (nargs) {
 	case 0: return __marker_call0(site, id);
-	case 1: return __marker_call1(site, id, a);
-	case 2: return __marker_call2(site, id, a, b);
-	case 3: return __marker_call3(site, id, a, b, c);
-	case 4: return __marker_call4(site, id, a, b, c, d);
-	case 5: return __marker_call5(site, id, a, b, c, d, e);
-	case 6: return __marker_call6(site, id, a, b, c, d, e, f);
-	case 7: return __marker_call7(site, id, a, b, c, d, e, f, g);
-	default: return __marker_call8(site, id, a, b, c, d, e, f, g, h);
+	case 1: return __marker_call1(site, a, id);
+	case 2: return __marker_call2(site, a, b, id);
+	case 3: return __marker_call3(site, a, b, c, id);
+	case 4: return __marker_call4(site, a, b, c, d, id);
+	case 5: return __marker_call5(site, a, b, c, d, e, id);
+	case 6: return __marker_call6(site, a, b, c, d, e, f, id);
+	case 7: return __marker_call7(site, a, b, c, d, e, f, g, id);
+	default: return __marker_call8(site, a, b, c, d, e, f, g, h, id);
 	}
 }
 

@@ -290,6 +290,7 @@ struct marker_hook {
 	u64 serial;
 	struct marker_counts __percpu *counts;
 	int __percpu *held;
+	marker_fire_t quick_end;
 	struct hlist_node point_node;
 	struct list_head link_node;
 };

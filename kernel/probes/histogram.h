@@ -42,15 +42,23 @@ static inline u64 histogram_high(unsigned int bucket)
 
 void marker_histogram_add(struct histogram __percpu *histogram, u64 value);
 
-/* For durations: one CPU's add up to 584 years before their sum needs a carry. */
-static __always_inline void histogram_add_ns(struct histogram __percpu *histogram, u64 ns)
+/*
+ * For durations, where one CPU's add up to 584 years before the sum needs a
+ * carry. Return: false, with nothing done, for a new minimum or maximum.
+ */
+static __always_inline bool histogram_try_add_ns(struct histogram __percpu *histogram, u64 ns)
 {
-	if (unlikely(ns < raw_cpu_read(histogram->min) || ns > raw_cpu_read(histogram->max))) {
-		marker_histogram_add(histogram, ns);
-		return;
-	}
+	if (unlikely(ns < raw_cpu_read(histogram->min) || ns > raw_cpu_read(histogram->max)))
+		return false;
 	this_cpu_add(histogram->sum, ns);
 	this_cpu_inc(histogram->buckets[histogram_bucket(ns)]);
+	return true;
+}
+
+static __always_inline void histogram_add_ns(struct histogram __percpu *histogram, u64 ns)
+{
+	if (!histogram_try_add_ns(histogram, ns))
+		marker_histogram_add(histogram, ns);
 }
 
 /* The sum of histograms. */

@@ -2,6 +2,7 @@
 /* What the stat probe does when a marker fires. */
 #include <linux/slab.h>
 
+#include "../solo.h"
 #include "stat.h"
 
 #define KEY_WORDS	(1 + STAT_MAX_BY * STAT_TEXT_WORDS)
@@ -51,6 +52,17 @@ notrace void marker_stat_end(const struct marker_hook *hook,
 
 	histogram_add_ns(&row->ns, ns);
 }
+
+static __always_inline bool end_quickly(const struct marker_hook *hook,
+					const struct marker_interval *interval, const u64 *args,
+					u64 ns)
+{
+	struct stat_row __percpu *row = hook->percpu_data;
+
+	return histogram_try_add_ns(&row->ns, ns);
+}
+
+DEFINE_QUICK_END(quick_end, end_quickly)
 
 /* A NULL @from is the start, and a NULL @to the end. */
 static void count_step(const struct marker_link *link, const struct marker_point *from,
@@ -252,8 +264,10 @@ int marker_stat_connect(struct marker_hook *hook)
 
 	hook->ignores_copies = true;
 	hook->percpu_data = name->rest;
-	if (!has_plan(hook))
+	if (!has_plan(hook)) {
+		hook->quick_end = quick_end;
 		return 0;
+	}
 
 	/* A start's plan is never run, but binding it tells which fields exist. */
 	plan = kzalloc(struct_size(plan, tests, nr_tests), GFP_KERNEL);
