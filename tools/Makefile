@@ -8,7 +8,9 @@ CFLAGS ?= -O2 -g
 TESTS := ../tests/tools
 
 KMARK_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes -iquote .
+KMARK_CFLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libtracefs))
 LDLIBS := -ljson-c -lm
+LDLIBS += -ltracefs -ltraceevent
 
 sources := $(wildcard *.c)
 test_sources := $(wildcard $(TESTS)/*.c)
