@@ -87,8 +87,8 @@ test_a_plain_pair_is_free() {
 }
 
 # Its end tests the cookie.
-test_a_scope_is_one_nop_and_one_branch() {
-	assert_free 1 'trace_mark_scope(lab_read, "fd %d", fd); ret = work(fd, len);' 1
+test_a_scope_is_one_nop_and_at_most_a_branch() {
+	assert_free 1 'trace_mark_scope(lab_read, "fd %d", fd); ret = work(fd, len) + 1;' 1
 }
 
 test_a_keyed_pair_is_free() {
