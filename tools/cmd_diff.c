@@ -16,7 +16,7 @@
 enum side { A, B, NR_SIDES };
 
 struct differ {
-	bool json, values_agree, groups_agree;
+	bool json, told_of_options;
 	FILE *out;
 };
 
@@ -26,6 +26,7 @@ struct subject {
 	const char *part_kind, *part;
 	const struct figures *figures[NR_SIDES];
 	u64 elapsed_ns[NR_SIDES], lost[NR_SIDES];
+	bool values_agree;
 };
 
 /* What is said of a subject. */
@@ -159,8 +160,8 @@ static const char *report_hists(struct report *report, const struct measure *mea
 }
 
 /* Returns the verdict: on the durations of an interval, or on the rate of an event. */
-static const char *report_subject(const struct differ *differ, struct report *report,
-				  const struct subject *subject, const char **value_verdict)
+static const char *report_subject(struct report *report, const struct subject *subject,
+				  const char **value_verdict)
 {
 	const struct figures *a = subject->figures[A], *b = subject->figures[B];
 	const char *verdict;
@@ -173,7 +174,7 @@ static const char *report_subject(const struct differ *differ, struct report *re
 	verdict = report_rate(report, subject);
 	if (subject->row->is_interval)
 		verdict = report_hists(report, &durations, &a->time, &b->time);
-	if (differ->values_agree && (a->value.count || b->value.count))
+	if (subject->values_agree && (a->value.count || b->value.count))
 		*value_verdict = report_hists(report, &values, &a->value, &b->value);
 	return verdict;
 }
@@ -192,7 +193,7 @@ static void print_subject(const struct differ *differ, const struct subject *sub
 		append(&title, " %s", subject->part);
 	}
 	table_columns(&report.table, " >A >B >CHANGE ");
-	verdict = report_subject(differ, &report, subject, &value_verdict);
+	verdict = report_subject(&report, subject, &value_verdict);
 	jsonl_set_text(report.object, "verdict", verdict);
 	append(&title, ": %s", verdict);
 	if (value_verdict) {
@@ -244,7 +245,15 @@ static u64 count_lost(const struct row *row)
 	       counters[CLOCK] + counters[MISSED];
 }
 
-static void diff_rows(const struct differ *differ, const struct row *a, const struct row *b)
+static bool option_agrees(const struct row *a, const struct row *b, const char *name)
+{
+	char *in_a __autofree = result_option(a->options, name);
+	char *in_b __autofree = result_option(b->options, name);
+
+	return in_a && in_b && !strcmp(in_a, in_b);
+}
+
+static void diff_rows(struct differ *differ, const struct row *a, const struct row *b)
 {
 	const struct row *rows[NR_SIDES] = { a, b };
 	struct subject subject = { .row = a ?: b };
@@ -260,15 +269,19 @@ static void diff_rows(const struct differ *differ, const struct row *a, const st
 	}
 	if (!active)
 		return;
+	if (a && b && strcmp(a->options, b->options) && !differ->told_of_options) {
+		note("A and B were measured with different options; only what both have is compared");
+		differ->told_of_options = true;
+	}
+	subject.values_agree = a && b && option_agrees(a, b, "value");
 	print_subject(differ, &subject);
-	if (a && b && differ->groups_agree)
+	if (a && b && option_agrees(a, b, "by"))
 		diff_parts(differ, subject, "group", &a->groups, &b->groups);
 	if (a && b && a->steps.values.count && b->steps.values.count)
 		diff_parts(differ, subject, "step", &a->steps, &b->steps);
 }
 
-static void diff_results(const struct differ *differ, const struct result *a,
-			 const struct result *b)
+static void diff_results(struct differ *differ, const struct result *a, const struct result *b)
 {
 	const struct row *row;
 
@@ -279,22 +292,11 @@ static void diff_results(const struct differ *differ, const struct result *a,
 			diff_rows(differ, NULL, row);
 }
 
-static bool option_agrees(const struct result *a, const struct result *b, const char *name)
-{
-	char *in_a __autofree = result_option(a, name);
-	char *in_b __autofree = result_option(b, name);
-
-	return in_a && in_b && !strcmp(in_a, in_b);
-}
-
 static void print_source(const char *side, const char *path, const struct result *result, FILE *out)
 {
-	char *query __autofree = result_query(result);
-	char *line __autofree = xasprintf("%s: %s (%s, over %s)", side, path, query,
-					  format_ns(result->elapsed_ns).text);
-	char *safe __autofree = text_safe(line);
+	char *safe __autofree = text_safe(path);
 
-	fprintf(out, "%s\n", safe);
+	fprintf(out, "%s: %s, over %s\n", side, safe, format_ns(result->elapsed_ns).text);
 }
 
 static int run_diff(const struct command *command, int argc, char **argv)
@@ -314,15 +316,8 @@ static int run_diff(const struct command *command, int argc, char **argv)
 	b = result_load(options.files[B]);
 	if (!result_is_active(a) && !result_is_active(b))
 		die("no marker fired in either result; measure while the code runs: kmark stat GLOB --json -o FILE -- COMMAND");
-	if (strcmp(a->options, b->options))
-		note("the two were measured with different options; only what both have is compared");
 
-	differ = (struct differ){
-		.json = options.json,
-		.values_agree = option_agrees(a, b, "value"),
-		.groups_agree = option_agrees(a, b, "by"),
-		.out = output_begin(&output),
-	};
+	differ = (struct differ){ .json = options.json, .out = output_begin(&output) };
 	if (!differ.json) {
 		print_source("A", options.files[A], a, differ.out);
 		print_source("B", options.files[B], b, differ.out);

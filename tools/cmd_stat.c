@@ -92,6 +92,14 @@ static void print_session(struct stat_job *job, const struct result *totals)
 	list_clear(&results, result_free);
 }
 
+static void report_warning(const struct stat_job *job, const struct result *result)
+{
+	char *text __autofree = result->warning ? text_safe(result->warning) : NULL;
+
+	if (text && !(job->previous && job->previous->warning))
+		note("%s", text);
+}
+
 static void end_period(void *context)
 {
 	struct stat_job *job = context;
@@ -100,6 +108,7 @@ static void end_period(void *context)
 	/* Until a marker loads there is nothing to say, and -o's file is left alone. */
 	if (totals->rows.values.count)
 		print_session(job, totals);
+	report_warning(job, totals);
 	result_free(job->previous);
 	job->previous = totals;
 }
@@ -137,6 +146,7 @@ static int measure(struct stat_job *job)
 	fired = result_is_active(totals);
 	if (fired || (matched && job->format != TEXT))
 		print_session(job, totals);
+	report_warning(job, totals);
 	if (fired)
 		report_faults(job->options.glob);
 	else
@@ -170,6 +180,7 @@ static int show_enabled(struct stat_job *job)
 	const char *glob = job->options.glob;
 	FILE *file = proc_open("stat", "r");
 	struct list all = {}, shown = {};
+	struct catalog catalog;
 	struct result *result;
 
 	results_read(&all, file);
@@ -183,8 +194,12 @@ static int show_enabled(struct stat_job *job)
 		die("nothing that is enabled matches '%s'; 'kmark stat --enabled' shows all that is",
 		    glob);
 	print_results(job, &shown);
-	list_for_each(result, &shown)
-		report_faults(job->options.has_glob ? glob : result->pattern);
+	catalog_load(&catalog);
+	list_for_each(result, &shown) {
+		report_warning(job, result);
+		diagnose_faults(&catalog, job->options.has_glob ? glob : result->pattern);
+	}
+	catalog_clear(&catalog);
 	list_clear(&shown, NULL);
 	list_clear(&all, result_free);
 	return EXIT_SUCCESS;

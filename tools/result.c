@@ -95,6 +95,8 @@ void row_free(void *item)
 	map_clear(&row->steps, free_part);
 	map_clear(&row->leaks, free_part);
 	figures_clear(&row->figures);
+	free(row->pattern);
+	free(row->options);
 	free(row->name);
 	free(row->id);
 	free(row);
@@ -109,6 +111,7 @@ void result_free(void *item)
 	map_clear(&result->rows, row_free);
 	free(result->pattern);
 	free(result->options);
+	free(result->warning);
 	free(result);
 }
 
@@ -185,6 +188,20 @@ static struct row *add_row(struct result *result, const struct record *record)
 	return row;
 }
 
+/* A cgroup goes by its id, since its path changes when it is removed. */
+static char *live_group_id(const struct record *record)
+{
+	struct json_object *key = record_json(record, "key."), *ids = record_json(record, "id.");
+	char *id;
+
+	json_object_object_foreach(ids, field, value)
+		jsonl_set(key, field, json_object_get(value));
+	id = group_id(key);
+	json_object_put(ids);
+	json_object_put(key);
+	return id;
+}
+
 static void add_part(struct row *row, const struct record *record)
 {
 	char *id __autofree = NULL;
@@ -192,11 +209,8 @@ static void add_part(struct row *row, const struct record *record)
 	struct part *part;
 
 	if (record_is(record, "group")) {
-		struct json_object *key = record_json(record, "key.");
-
 		parts = &row->groups;
-		id = group_id(key);
-		json_object_put(key);
+		id = live_group_id(record);
 	} else if (record_is(record, "step")) {
 		parts = &row->steps;
 		id = step_id(record_text(record, "from"), record_text(record, "to"));
@@ -226,6 +240,8 @@ void results_read(struct list *results, FILE *file)
 			result->elapsed_ns = record_integer(record, "elapsed_ns");
 			list_add(results, result);
 			row = NULL;
+		} else if (result && record_is(record, "warning")) {
+			append(&result->warning, "%s", record_text(record, "text"));
 		} else if (result && (record_is(record, "event") || record_is(record, "interval"))) {
 			row = add_row(result, record);
 		} else if (row) {
@@ -350,9 +366,9 @@ void result_sort(struct result *result)
 	}
 }
 
-char *result_option(const struct result *result, const char *name)
+char *result_option(const char *options, const char *name)
 {
-	const char *word = result->options;
+	const char *word = options;
 	size_t len = strlen(name);
 
 	/* What follows "where" is an expression. */

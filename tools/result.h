@@ -45,6 +45,7 @@ struct part {
 /* One marker name. */
 struct row {
 	char *id, *name;
+	char *pattern, *options;	/* only if it was read from JSON */
 	bool is_interval;
 	u64 elapsed_ns;
 	u64 counters[NR_COUNTERS];
@@ -56,6 +57,7 @@ struct row {
 /* One enable line. */
 struct result {
 	char *pattern, *options;
+	char *warning;		/* the kernel's, about markers that loaded later, or NULL */
 	u64 elapsed_ns;
 	u64 period;		/* from 1, or 0 for totals */
 	struct map rows;
@@ -76,8 +78,8 @@ void row_free(void *row);
 struct row *result_row(struct result *result, const char *name, bool is_interval);
 struct part *row_part(struct map *parts, const char *id, bool other);
 
-/* What follows "@name=" in the options, for the caller to free, or NULL. */
-char *result_option(const struct result *result, const char *name);
+/* What follows "@name=" in @options, for the caller to free, or NULL. */
+char *result_option(const char *options, const char *name);
 /* The pattern and the options, for the caller to free. */
 char *result_query(const struct result *result);
 /* The id of a group with this JSON key, or of a pair of steps, for the caller to free. */

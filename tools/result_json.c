@@ -139,8 +139,8 @@ static void set_accounting(struct json_object *object, const struct result *resu
 
 void result_print_json(const struct result *result, const struct catalog *catalog, FILE *out)
 {
-	char *value __autofree = result_option(result, "value");
-	char *by __autofree = result_option(result, "by");
+	char *value __autofree = result_option(result->options, "value");
+	char *by __autofree = result_option(result->options, "by");
 	time_t now = time(NULL);
 	const struct row *row;
 

@@ -170,16 +170,18 @@ static void check_version(const struct loader *loader, struct json_object *objec
 }
 
 /* Overlapping queries, as from stat --enabled, have counted the same intervals. */
-static void check_query(struct loader *loader, struct json_object *object)
+static void check_query(const struct loader *loader, struct row *row, struct json_object *object)
 {
 	const char *pattern = get_text(loader, object, "pattern");
 	const char *options = get_text(loader, object, "options");
 
-	if (!loader->result)
-		loader->result = result_new(pattern, options);
-	if (strcmp(pattern, loader->result->pattern) || strcmp(options, loader->result->options))
-		refuse(loader, "this file holds the results of more than one query; keep one, as with: jq -c 'select(.pattern == \"%s\" and .options == %s)'",
-		       pattern, json_object_to_json_string(member(object, "options")));
+	if (!row->pattern) {
+		row->pattern = xstrdup(pattern);
+		row->options = xstrdup(options);
+	}
+	if (strcmp(pattern, row->pattern) || strcmp(options, row->options))
+		refuse(loader, "%s was measured by more than one query here; keep one, as with: jq -c 'select(.pattern == \"%s\" and .options == %s)'",
+		       row->name, pattern, json_object_to_json_string(member(object, "options")));
 }
 
 static void add_value(struct loader *loader, struct json_object *object)
@@ -197,8 +199,8 @@ static void add_value(struct loader *loader, struct json_object *object)
 	type = get_text(loader, object, "type");
 	if (strcmp(type, "interval") && strcmp(type, "event"))
 		refuse(loader, "\"type\" must be \"interval\" or \"event\", not \"%s\"", type);
-	check_query(loader, object);
 	row = result_row(loader->result, get_text(loader, object, "name"), !strcmp(type, "interval"));
+	check_query(loader, row, object);
 	row->elapsed_ns += get_count(loader, object, "elapsed_ns");
 	loader->result->elapsed_ns = MAX(loader->result->elapsed_ns, row->elapsed_ns);
 	for (int i = 0; i < NR_COUNTERS; i++)
@@ -271,14 +273,14 @@ static void read_values(struct loader *loader, FILE *file)
 struct result *result_load(const char *path)
 {
 	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
-	struct loader loader = { .path = path };
+	struct loader loader = { .path = path, .result = result_new("", "") };
 
 	if (file)
 		read_values(&loader, file);
 	if (!file || ferror(file))
 		die("cannot read %s: %s", text_safe(path), strerror(errno));
 	fclose(file);
-	if (!loader.result)
+	if (!loader.result->rows.values.count)
 		die("%s holds no result; " HOW_TO_SAVE, text_safe(path));
 	result_sort(loader.result);
 	return loader.result;

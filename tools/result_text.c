@@ -261,8 +261,8 @@ static void print_title(const struct result *result, FILE *out)
 
 void result_print_text(const struct result *result, const struct catalog *catalog, FILE *out)
 {
-	char *value __autofree = result_option(result, "value");
-	char *by __autofree = result_option(result, "by");
+	char *value __autofree = result_option(result->options, "value");
+	char *by __autofree = result_option(result->options, "by");
 	struct printer printer = { result, catalog, value, .out = out };
 	const struct row *row;
 

@@ -30,12 +30,12 @@ TEST(repeated_lines_add_up_and_unknown_ones_are_skipped)
 			     "event name=a count=4\n");
 	struct row *row = result_row(result, "a", false);
 
-	char *by __autofree = result_option(result, "by");
+	char *by __autofree = result_option(result->options, "by");
 
 	CHECK(row->figures.count == 7 && row->groups.values.count == 1);
 	CHECK(row_part(&row->groups, "fd=1", false)->figures.count == 3);
 	CHECK_TEXT(by, "fd");
-	CHECK(!result_option(result, "value"));
+	CHECK(!result_option(result->options, "value"));
 	result_free(result);
 }
 
