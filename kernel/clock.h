@@ -42,6 +42,11 @@ static __always_inline u64 marker_counter_ns(u64 clock, u64 ticks)
 	return mul_u64_u64_shr(ticks, clock, MARKER_CLOCK_SHIFT);
 }
 
+static __always_inline u64 marker_clock_ns(s64 clock, u64 ticks)
+{
+	return likely(clock >= 0) ? marker_counter_ns(clock, ticks) : ticks;
+}
+
 /* The time since @then was read under @clock. Return: false if that cannot be known. */
 static __always_inline bool marker_clock_since(s64 clock, u64 then, u64 *ns)
 {
@@ -52,7 +57,7 @@ static __always_inline bool marker_clock_since(s64 clock, u64 then, u64 *ns)
 	ticks = marker_clock_read(clock) - then;
 	if (unlikely(ticks < 0))
 		return false;
-	*ns = likely(clock >= 0) ? marker_counter_ns(clock, ticks) : ticks;
+	*ns = marker_clock_ns(clock, ticks);
 	return true;
 }
 

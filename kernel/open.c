@@ -4,8 +4,20 @@
 #include "proc.h"
 #include "table.h"
 
+/* When the reading began. All ages are as of then, so that they can be compared. */
+struct moment {
+	s64 clock;
+	u64 ticks;
+};
+
 static void *open_start(struct seq_file *m, loff_t *position)
 {
+	struct moment *now = m->private;
+
+	if (!*position) {
+		now->clock = marker_clock();
+		now->ticks = marker_clock_read(now->clock);
+	}
 	return marker_slot_at(*position);
 }
 
@@ -26,14 +38,22 @@ static int open_show(struct seq_file *m, void *slot)
 		[MARKER_IN_HARDIRQ] = "hardirq", [MARKER_IN_NMI] = "nmi",
 	};
 	const struct marker_interval *interval;
+	const struct moment *now = m->private;
 	struct marker_slot copy;
 	u64 age;
+	bool timed;
 
 	if (!marker_slot_snapshot(slot, &copy))
 		return 0;
+	timed = marker_clock_since(copy.clock, copy.began, &age);
+	if (timed && copy.clock == now->clock) {
+		if ((s64)(now->ticks - copy.began) < 0)
+			return 0;
+		age = marker_clock_ns(now->clock, now->ticks - copy.began);
+	}
 	interval = &copy.interval;
 	seq_printf(m, "open name=%s", interval->source->point->marker->name);
-	if (marker_clock_since(copy.clock, copy.began, &age))
+	if (timed)
 		seq_printf(m, " age_ns=%llu", age);
 	seq_printf(m, " id=%llu pid=%d", interval->id, marker_starter_pid(&interval->starter));
 	marker_show_text(m, "comm", marker_starter_comm(&interval->starter));
@@ -56,14 +76,14 @@ static const struct seq_operations open_seq_ops = {
 
 static int open_open(struct inode *inode, struct file *file)
 {
-	return marker_proc_permit() ?: seq_open(file, &open_seq_ops);
+	return marker_proc_permit() ?: seq_open_private(file, &open_seq_ops, sizeof(struct moment));
 }
 
 static const struct proc_ops open_ops = {
 	.proc_open = open_open,
 	.proc_read_iter = seq_read_iter,
 	.proc_lseek = seq_lseek,
-	.proc_release = seq_release,
+	.proc_release = seq_release_private,
 };
 
 int marker_open_init(void)
