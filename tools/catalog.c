@@ -92,12 +92,29 @@ void catalog_clear(struct catalog *catalog)
 	list_clear(&catalog->records, free);
 }
 
+static bool role_matches(const char *name, const char *role, const char *glob)
+{
+	char *point __autofree = xasprintf("%s_%s", name, role);
+
+	return !fnmatch(glob, point, 0);
+}
+
+bool name_matches(const char *name, bool is_interval, const char *glob)
+{
+	return !fnmatch(glob, name, 0) ||
+	       (is_interval && role_matches(name, "start", glob) && role_matches(name, "end", glob));
+}
+
 bool marker_matches(const struct marker *marker, const char *glob)
+{
+	return name_matches(marker->name, marker_site(marker, "start") || marker_site(marker, "end"),
+			    glob);
+}
+
+bool marker_point_matches(const struct marker *marker, const char *glob)
 {
 	const struct record *site;
 
-	if (!fnmatch(glob, marker->name, 0))
-		return true;
 	list_for_each(site, &marker->sites)
 		if (!fnmatch(glob, record_text(site, "point"), 0))
 			return true;
@@ -108,7 +125,7 @@ bool marker_concerns(const struct marker *marker, const char *glob)
 {
 	char *as_start __autofree = xasprintf("%s_start", glob);
 
-	return marker_matches(marker, glob) ||
+	return marker_matches(marker, glob) || marker_point_matches(marker, glob) ||
 	       (marker->problems.count && marker_matches(marker, as_start));
 }
 

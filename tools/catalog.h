@@ -21,9 +21,12 @@ void catalog_load(struct catalog *catalog);
 void catalog_read(struct catalog *catalog, FILE *file);
 void catalog_clear(struct catalog *catalog);
 
-/* Whether @glob matches the name, or that of one of its points, such as NAME_start. */
+/* As the kernel selects: by NAME, or by both NAME_start and NAME_end. */
+bool name_matches(const char *name, bool is_interval, const char *glob);
 bool marker_matches(const struct marker *marker, const char *glob);
-/* The same, or it is a near miss for the start of an interval that @glob matches. */
+/* Whether @glob matches any one point, such as NAME_start. */
+bool marker_point_matches(const struct marker *marker, const char *glob);
+/* Either, or it is a near miss for the start of an interval that @glob matches. */
 bool marker_concerns(const struct marker *marker, const char *glob);
 /* Whether any marker matches, among those with a site. */
 bool catalog_matches(const struct catalog *catalog, const char *glob);

@@ -275,7 +275,7 @@ static void diff_rows(struct differ *differ, const struct row *a, const struct r
 	}
 	subject.values_agree = a && b && option_agrees(a, b, "value");
 	print_subject(differ, &subject);
-	if (a && b && option_agrees(a, b, "by"))
+	if (a && b && option_agrees(a, b, "by") && (row_is_grouped(a) || row_is_grouped(b)))
 		diff_parts(differ, subject, "group", &a->groups, &b->groups);
 	if (a && b && a->steps.values.count && b->steps.values.count)
 		diff_parts(differ, subject, "step", &a->steps, &b->steps);

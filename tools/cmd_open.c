@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kmark open: the intervals in flight, oldest first. */
-#include <fnmatch.h>
-#include <string.h>
-
 #include "diagnose.h"
 #include "jsonl.h"
 #include "output.h"
@@ -35,16 +32,8 @@ static int oldest_first(const void *a, const void *b)
 	return ORDER(second->age_ns, first->age_ns);
 }
 
-static bool is_selected(const struct catalog *catalog, const char *name, const char *glob)
-{
-	const struct marker *marker = map_get(&catalog->markers, name);
-
-	return marker ? marker_matches(marker, glob) : !fnmatch(glob, name, 0);
-}
-
 /* Returns how many more match, but are too young. */
-static size_t read_intervals(struct list *intervals, const struct catalog *catalog,
-			     const char *glob, u64 over_ns)
+static size_t read_intervals(struct list *intervals, const char *glob, u64 over_ns)
 {
 	FILE *file = proc_open("open", "r");
 	struct record *record;
@@ -54,7 +43,7 @@ static size_t read_intervals(struct list *intervals, const struct catalog *catal
 		u64 age_ns = record_find(record, "age_ns") ? record_integer(record, "age_ns") :
 							     UNKNOWN_AGE;
 		bool selected = record_is(record, "open") &&
-				is_selected(catalog, record_text(record, "name"), glob);
+				name_matches(record_text(record, "name"), true, glob);
 
 		if (selected && age_ns >= over_ns) {
 			struct interval *interval = xzalloc(sizeof(*interval));
@@ -158,7 +147,7 @@ static int show_open(const struct options *options, u64 over_ns, struct output *
 	size_t younger;
 
 	catalog_load(&catalog);
-	younger = read_intervals(&intervals, &catalog, options->glob, over_ns);
+	younger = read_intervals(&intervals, options->glob, over_ns);
 	if (!intervals.count && !younger && explain_unmeasured(&catalog, options->glob)) {
 		status = EXIT_FAILURE;
 	} else {

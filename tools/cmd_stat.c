@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kmark stat: counts, percentiles and histograms. */
-#include <fnmatch.h>
 #include <string.h>
 
 #include "diagnose.h"
@@ -165,7 +164,7 @@ static bool narrow(struct result *result, const char *glob)
 	if (!strcmp(glob, result->pattern) || !strcmp(glob, "*"))
 		return true;
 	list_for_each(row, &result->rows.values) {
-		if (fnmatch(glob, row->name, 0))
+		if (!name_matches(row->name, row->is_interval, glob))
 			row_free(row);
 		else
 			map_add(&kept, row->id, row);

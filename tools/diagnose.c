@@ -184,8 +184,12 @@ static char *guess_pattern(const struct catalog *catalog, const char *glob)
 {
 	char *prefix __autofree = xasprintf("%s*", glob);
 	char *part __autofree = xasprintf("*%s*", glob);
+	const struct marker *marker;
 	char *nearest;
 
+	list_for_each(marker, &catalog->markers.values)
+		if (marker_point_matches(marker, glob))
+			return xstrdup(marker->name);
 	if (catalog_matches(catalog, prefix))
 		return xstrdup(prefix);
 	nearest = nearest_pattern(catalog, glob);

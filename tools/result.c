@@ -5,6 +5,8 @@
 #include "jsonl.h"
 #include "result.h"
 
+#define NO_KEY "(no key)"
+
 const char *const counter_names[NR_COUNTERS] = {
 	[STARTED] = "started",
 	[OPEN] = "open",
@@ -130,14 +132,18 @@ char *group_id(struct json_object *key)
 		const char *text = json_object_to_json_string_ext(value,
 								  JSON_C_TO_STRING_NOSLASHESCAPE);
 
-		list_add(&pairs, xasprintf("%s=%s", field, text));
+		/* Another tool may have rewritten 3 as 3.0. */
+		if (json_object_is_type(value, json_type_double))
+			list_add(&pairs, xasprintf("%s=%.0f", field, json_object_get_double(value)));
+		else
+			list_add(&pairs, xasprintf("%s=%s", field, text));
 	}
 	/* Sorted, since JSON tools may reorder the keys of an object. */
 	list_sort(&pairs, by_text);
 	list_for_each(pair, &pairs)
 		append(&id, "%s%s", id ? " " : "", pair);
 	list_clear(&pairs, free);
-	return id ?: xstrdup("(no key)");
+	return id ?: xstrdup(NO_KEY);
 }
 
 char *step_id(const char *from, const char *to)
@@ -402,6 +408,11 @@ bool result_is_active(const struct result *result)
 		if (row_is_active(row))
 			return true;
 	return false;
+}
+
+bool row_is_grouped(const struct row *row)
+{
+	return row->groups.values.count > (map_get(&row->groups, NO_KEY) ? 1 : 0);
 }
 
 s128 row_step_time(const struct row *row)

@@ -89,6 +89,8 @@ char *step_id(const char *from, const char *to);
 /* Whether anything at all was seen. */
 bool row_is_active(const struct row *row);
 bool result_is_active(const struct result *result);
+/* False if the marker lacks every field of --by, so that its one group says nothing new. */
+bool row_is_grouped(const struct row *row);
 /* The time in all pairs of steps. */
 s128 row_step_time(const struct row *row);
 void figures_merge(struct figures *figures, const struct figures *other);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* stat's tables for the terminal. */
+#include <math.h>
 #include <string.h>
 
 #include "result_print.h"
@@ -92,7 +93,7 @@ static void print_groups(const struct printer *printer, const struct row *row, e
 	struct table table = {};
 	const char *field;
 
-	if (!row->groups.values.count)
+	if (!row_is_grouped(row))
 		return;
 	fprintf(printer->out, "\n%s%s%s, by", row->name, of_values ? ": " : "",
 		of_values ? printer->value : "");
@@ -182,6 +183,14 @@ static void print_starts(const struct printer *printer, const struct row *row)
 	}
 }
 
+/* Whether more were left open than the finished ones' time in flight explains (Little's law). */
+static bool is_piling_up(const struct row *row)
+{
+	double usual = (double)row->figures.time.sum / (row->elapsed_ns ?: 1);
+
+	return row->counters[OPEN] > row->open_before + 2 * usual + 4 * sqrt(usual);
+}
+
 static void print_leaks(const struct printer *printer, const struct row *row)
 {
 	const struct part *leak;
@@ -192,7 +201,7 @@ static void print_leaks(const struct printer *printer, const struct row *row)
 		fprintf(printer->out, "%*s%llu that started at %s never ended\n", INDENT, "",
 			leak->figures.count, place);
 	}
-	if (row->leaks.values.count || row->counters[OPEN] > row->open_before)
+	if (row->leaks.values.count || is_piling_up(row))
 		fprintf(printer->out,
 			"%*sIf a return skips the end, add trace_mark_cancel() there or use trace_mark_scope().\n",
 			INDENT, "");

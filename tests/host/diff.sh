@@ -45,7 +45,7 @@ test_files_from_other_systems_read_the_same() {
 	jq -S . "$AFTER" >pretty
 	jq -s . "$AFTER" >array
 	jq -c '.novelty = {}' "$AFTER" >new-key
-	sed -E 's/"count":([0-9]+)/"count":\1.0e0/g' "$AFTER" >floats
+	sed -E 's/("count"|"fd"):([0-9]+)/\1:\2.0e0/g' "$AFTER" >floats
 	for file in crlf bom blank-lines pretty array new-key floats; do
 		assert_equal "$(kmark diff "$BEFORE" $file --json)" "$(kmark diff "$BEFORE" "$AFTER" --json)"
 	done

@@ -4,6 +4,7 @@
  *   read FD LEN US TIMES	intervals of at least US, with a step
  *   note DELTA TEXT		an event
  *   start KEY, step KEY, end KEY
+ *   burst TIMES		starts of the keys from TIMES - 1 down to 0
  *   irq KEY			a start in a hard interrupt
  *   leak TIMES			starts whose end is skipped
  */
@@ -61,6 +62,9 @@ static int run(const char *text, const struct kernel_param *param)
 		trace_mark(cmd_note, "delta %lld text %s", delta, text + used);
 	} else if (sscanf(text, "start %d", &number) == 1) {
 		start_io(number);
+	} else if (sscanf(text, "burst %u", &times) == 1) {
+		while (times--)
+			start_io(times);
 	} else if (sscanf(text, "step %d", &number) == 1) {
 		trace_mark_step_key(cmd_io, number, issued, MARK_NOARGS);
 	} else if (sscanf(text, "end %d", &number) == 1) {

@@ -29,6 +29,11 @@ test_open_shows_the_oldest_first() {
 	assert_matches "$out" 'issued at \+.*sector=7 dev="vda".*\[hardirq\].*sector=5.*cmd_early'
 }
 
+test_open_keeps_the_order_of_close_starts() {
+	kmark open cmd_io --json -- "${FIRE[@]}" 'burst 1000' >out
+	jq -es 'map(.args.sector) == [range(999; -1; -1)]' out >/dev/null || fail "$(head out)"
+}
+
 test_open_over_keeps_the_old_ones() {
 	kmark enable cmd_io
 	explains 0 'is open now' kmark open

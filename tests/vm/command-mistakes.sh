@@ -23,6 +23,7 @@ test_marker_ko_is_loaded_or_else_asked_for() {
 test_a_misspelt_name_gets_the_nearest() {
 	explains 1 "did you mean 'cmd_read'?" kmark stat cmd_raed --duration 10ms
 	explains 1 "did you mean 'cmd_*'?" kmark stat 'cdm_*' -- true
+	explains 1 "did you mean 'cmd_read'?" kmark stat cmd_read_start --duration 10ms
 	explains 1 "did you mean 'cmd*'?" kmark list cmd
 	explains 1 "'kmark list' shows" kmark open zebra
 	touch zebra
