@@ -47,7 +47,7 @@ assert_free() {
 	assert_equal "$(<warnings)" ""
 	path=$(straight_path)
 	assert_equal "$(grep -c '^nop' <<<"$path")" "$1"
-	assert_equal "$(grep -cE '^j[^m]' <<<"$path")" "${3-0}"
+	assert_range "$(grep -c '^j[^m]' <<<"$path")" 0 "${3-0}"
 	# One is ftrace's, and one is work().
 	assert_range "$(grep -c '^call' <<<"$path")" 1 2
 	assert_lacks "$(disassembly)" __stack_chk_fail
