@@ -107,6 +107,7 @@ static struct marker_hook *new_hook(struct marker_link *link, const struct marke
 	hook->data = link->data;
 	hook->serial = serial;
 	hook->counts = link->counts;
+	hook->seed = link->marker->seed;
 	hook->held = link->marker->held;
 	if (!start)
 		hook->hit = probe->hit;

@@ -63,6 +63,10 @@ static inline bool marker_cgroup_path(u64 id, char *path, size_t size)
 #define marker_cgroup_path(id, path, size)	false
 #endif
 
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
 #ifndef this_cpu_try_cmpxchg
 #define this_cpu_try_cmpxchg(variable, old, new) ({				\
 	typeof(*(old)) __expected = *(old);					\

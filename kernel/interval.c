@@ -24,10 +24,11 @@ int marker_interval_cpu(const struct marker_interval *interval)
 }
 EXPORT_SYMBOL_GPL(marker_interval_cpu);
 
-static void retire(struct marker_slot *slot)
+/* Free a slot that the caller has claimed. */
+void marker_retire(struct marker_slot *slot)
 {
 	if (slot_start(slot)->keyed)
-		key_remove(slot);
+		marker_key_remove(slot);
 	marker_slot_free(slot);
 }
 
@@ -44,7 +45,7 @@ void marker_abandon_claimed(struct marker_slot *slot, enum marker_cause cause)
 			this_cpu_inc(hook->counts->unmatched);
 		}
 	}
-	retire(slot);
+	marker_retire(slot);
 }
 
 /* Return: false if somebody else finished the interval first. */
@@ -105,7 +106,7 @@ long marker_interval_start(struct firing *firing, u64 key)
 	if (unlikely(!slot))
 		return drop_start(newest);
 	slot->key = key;
-	if (point->keyed && unlikely(!marker_key_insert(key_hash(point->marker, key), slot))) {
+	if (point->keyed && unlikely(!marker_key_insert(key_hash(point->marker->seed, key), slot))) {
 		marker_slot_free(slot);
 		return drop_start(newest);
 	}
@@ -163,7 +164,7 @@ static __always_inline void tell_probes(struct firing *firing, struct marker_slo
 static void finish(struct firing *end, struct marker_slot *slot, u64 ns)
 {
 	tell_probes(end, slot, ns);
-	retire(slot);
+	marker_retire(slot);
 }
 
 static void carry_out(struct marker_slot *slot, unsigned long verdict)

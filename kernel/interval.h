@@ -82,6 +82,7 @@ void marker_dispatch_exit(void);
 long marker_interval_start(struct firing *firing, u64 key);
 void marker_interval_step(struct firing *firing, long id);
 void marker_interval_end(struct firing *firing, long id);
+void marker_retire(struct marker_slot *slot);
 void marker_abandon_claimed(struct marker_slot *slot, enum marker_cause cause);
 void marker_abandon_orphans(void);
 

@@ -14,25 +14,37 @@
 #define MARKER_KEYS_H
 
 #include <linux/hash.h>
+#include <linux/swab.h>
 
 #include "table.h"
 
 #define KEY_BUCKET_ENTRIES	7
 
+union key_entry {
+	u64 word;
+	struct {
+		u32 hash;
+		u32 slot;
+	};
+};
+
 struct key_bucket {
-	u64 entries[KEY_BUCKET_ENTRIES];
+	union key_entry entries[KEY_BUCKET_ENTRIES];
 	atomic_t passed;
 } __aligned(64);
 
 extern struct key_bucket *marker_key_buckets;
 extern u32 marker_nr_key_buckets;
 
-/* Never 0, which is an empty entry's. Two rounds, because one leaves strides clustered. */
-static __always_inline u32 key_hash(const struct marker *marker, u64 key)
-{
-	u64 mixed = (key ^ marker->seed) * GOLDEN_RATIO_64;
+#define for_each_key_entry(entry, bucket) \
+	for (entry = (bucket)->entries; entry < (bucket)->entries + KEY_BUCKET_ENTRIES; entry++)
 
-	return hash_64(mixed ^ mixed >> 32, 32) | 1;
+/* Never 0, which is an empty entry's. Two rounds, because one leaves strides clustered. */
+static __always_inline u32 key_hash(u32 seed, u64 key)
+{
+	u64 mixed = (key ^ seed) * GOLDEN_RATIO_64;
+
+	return hash_64(swab64(mixed), 32) | 1;
 }
 
 static __always_inline struct key_bucket *key_home(u32 hash)
@@ -40,79 +52,45 @@ static __always_inline struct key_bucket *key_home(u32 hash)
 	return &marker_key_buckets[reciprocal_scale(hash, marker_nr_key_buckets)];
 }
 
-/* Whether the home bucket alone shows that no open interval has this hash. */
-static __always_inline bool key_surely_absent(const struct key_bucket *home, u32 hash)
+/* Return: the first entry of @bucket with this hash, or NULL. */
+static __always_inline const union key_entry *key_first(const struct key_bucket *bucket, u32 hash)
 {
 	int i;
 
 #pragma GCC unroll 7
 	for (i = 0; i < KEY_BUCKET_ENTRIES; i++)
-		if (unlikely((u32)READ_ONCE(home->entries[i]) == hash))
-			return false;
-	return !atomic_read(&home->passed);
-}
-
-/* Return: the cookie, if the slot that @entry names is open under this name and key; else 0. */
-static __always_inline unsigned long key_check(u64 entry, const struct marker *marker, u64 key,
-					       struct marker_slot **slot)
-{
-	const struct marker_point *start;
-	unsigned long cookie;
-
-	*slot = cookie_slot(entry >> 32);
-	cookie = slot_cookie(*slot);
-	if (unlikely(!cookie || data_race((*slot)->key) != key))
-		return 0;
-	start = slot_start(*slot);
-	return likely(start->marker == marker && start->keyed) ? cookie : 0;
-}
-
-static __always_inline unsigned long key_find_in(const struct key_bucket *bucket, u32 hash,
-						 const struct marker *marker, u64 key,
-						 struct marker_slot **slot)
-{
-	const u64 *entry = bucket->entries;
-
-	do {
-		u64 value = READ_ONCE(*entry);
-		unsigned long cookie = (u32)value == hash ? key_check(value, marker, key, slot) : 0;
-
-		if (cookie)
-			return cookie;
-	} while (++entry < bucket->entries + KEY_BUCKET_ENTRIES);
-	return 0;
+		if (data_race(bucket->entries[i].hash) == hash)
+			return &bucket->entries[i];
+	return NULL;
 }
 
 static __always_inline bool key_insert_in(struct key_bucket *bucket, u32 hash,
-					  struct marker_slot *slot)
+					  struct marker_slot *slot, unsigned long cookie)
 {
-	u64 *entry = bucket->entries;
+	const union key_entry mine = { .hash = hash, .slot = cookie };
+	union key_entry *entry;
 
-	do {
-		if (!READ_ONCE(*entry) && !cmpxchg_relaxed(entry, 0, slot->interval.id << 32 | hash)) {
+	for_each_key_entry(entry, bucket) {
+		u64 empty = 0;
+
+		if (!data_race(entry->word) && try_cmpxchg_relaxed(&entry->word, &empty, mine.word)) {
 			WRITE_ONCE(slot->key_entry, entry);
 			return true;
 		}
-	} while (++entry < bucket->entries + KEY_BUCKET_ENTRIES);
+	}
 	return false;
 }
 
 unsigned long marker_key_find(const struct marker *marker, u64 key, struct marker_slot **slot);
 bool marker_key_insert(u32 hash, struct marker_slot *slot);
-void marker_key_unpass(struct key_bucket *home, const struct key_bucket *end);
 int marker_keys_alloc(unsigned int nr_slots);
 void marker_keys_free(void);
+void marker_key_remove(struct marker_slot *slot);
 
-/* Clear the entry of a slot that the caller owns. */
-static __always_inline void key_remove(struct marker_slot *slot)
+/* Clear the entry of a slot that the caller owns, if it is in its home bucket. */
+static __always_inline void key_remove_at_home(struct marker_slot *slot)
 {
-	u64 *entry = slot->key_entry;
-	struct key_bucket *home = key_home(READ_ONCE(*entry));
-	struct key_bucket *bucket = PTR_ALIGN_DOWN((void *)entry, sizeof(*bucket));
-
-	WRITE_ONCE(*entry, 0);
-	if (unlikely(bucket != home))
-		marker_key_unpass(home, bucket);
+	WRITE_ONCE(slot->key_entry->word, 0);
 }
 
 #endif

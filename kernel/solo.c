@@ -26,16 +26,25 @@ static notrace long solo_hit(struct marker_site *site, const u64 *args, long id)
 	return 0;
 }
 
+static noinline long undo_start(struct marker_site *site, const u64 *args, long key,
+				struct marker_slot *slot)
+{
+	marker_slot_free(slot);
+	return marker_fire(site, args, key);
+}
+
 static __always_inline long solo_start(struct marker_site *site, const u64 *args, long key,
 				       bool keyed, int nargs, s64 clock)
 {
 	const struct marker_hook *hook = READ_ONCE(site->hook);
-	u32 hash = keyed ? key_hash(hook->point->marker, key) : 0;
+	u32 hash = key_hash(hook->seed, key);
+	struct key_bucket *home = key_home(hash);
 	struct marker_slot *slot;
 	unsigned long cookie;
 	int i;
 
-	if (keyed && !key_surely_absent(key_home(hash), hash))
+	/* The key may be open already. */
+	if (keyed && unlikely(key_first(home, hash) || atomic_read(&home->passed)))
 		return marker_fire(site, args, key);
 	cookie = slot_take_local(hook->held, &slot);
 	if (unlikely(!cookie))
@@ -44,10 +53,8 @@ static __always_inline long solo_start(struct marker_site *site, const u64 *args
 	WRITE_ONCE(slot->interval.source, site->source);
 	if (keyed) {
 		slot->key = key;
-		if (unlikely(!key_insert_in(key_home(hash), hash, slot))) {
-			marker_slot_free(slot);
-			return marker_fire(site, args, key);
-		}
+		if (unlikely(!key_insert_in(home, hash, slot, cookie)))
+			return undo_start(site, args, key, slot);
 	}
 	for (i = 0; i < nargs; i++)
 		slot->interval.args[i] = args[i];
@@ -57,25 +64,32 @@ static __always_inline long solo_start(struct marker_site *site, const u64 *args
 	return cookie;
 }
 
-static notrace long solo_start_key(struct marker_site *site, const u64 *args, long key)
+static notrace noinline long solo_start_any_clock(struct marker_site *site, const u64 *args,
+						  long key)
 {
-	return solo_start(site, args, key, true, READ_ONCE(site->hook)->point->format.nr_args,
-			  marker_clock());
+	const struct marker_point *point = site->source->point;
+
+	return solo_start(site, args, key, point->keyed, point->format.nr_args, marker_clock());
 }
 
-static notrace noinline long solo_start_any_clock(struct marker_site *site, const u64 *args)
+static __always_inline long solo_start_by_counter(struct marker_site *site, const u64 *args,
+						  long key, bool keyed, int nargs)
 {
-	return solo_start(site, args, 0, false, READ_ONCE(site->hook)->point->format.nr_args,
-			  marker_clock());
+	s64 clock = marker_clock();
+
+	return likely(clock >= 0) ? solo_start(site, args, key, keyed, nargs, clock) :
+				    solo_start_any_clock(site, args, key);
+}
+
+static notrace long solo_start_key(struct marker_site *site, const u64 *args, long key)
+{
+	return solo_start_by_counter(site, args, key, true, site->nargs);
 }
 
 #define SOLO_START(nargs)								\
 static notrace long solo_start_##nargs(struct marker_site *site, const u64 *args, long id) \
 {											\
-	s64 clock = marker_clock();							\
-											\
-	return likely(clock >= 0) ? solo_start(site, args, 0, false, nargs, clock) :	\
-				    solo_start_any_clock(site, args);			\
+	return solo_start_by_counter(site, args, 0, false, nargs);			\
 }
 
 SOLO_START(0)
@@ -88,50 +102,28 @@ SOLO_START(6)
 SOLO_START(7)
 SOLO_START(8)
 
-static __always_inline long solo_end(struct marker_site *site, const u64 *args, long id, bool keyed)
+notrace long marker_solo_end(struct marker_site *site, const u64 *args, long id)
 {
 	const struct marker_hook *hook = READ_ONCE(site->hook);
-	struct marker_slot *slot = NULL;
-	unsigned long cookie = id;
+	bool keyed = hook->point->keyed;
+	struct marker_slot *slot = keyed ? NULL : cookie_slot(id);
+	unsigned long cookie = keyed ? solo_find_key(hook, id, &slot) : id;
 	u64 ns;
 
-	if (keyed) {
-		u32 hash = key_hash(hook->point->marker, id);
-
-		cookie = key_find_in(key_home(hash), hash, hook->point->marker, id, &slot);
-	} else {
-		slot = cookie_slot(cookie);
-	}
-	if (unlikely(keyed ? !cookie : !slot) || !solo_enter())
+	if (unlikely(!cookie || !slot) || !solo_enter())
 		return marker_fire(site, args, id);
 	if (!solo_claim(hook, slot, cookie)) {
 		nesting_set(0);
 		return marker_fire(site, args, id);
 	}
-
 	if (likely(marker_clock_since(slot->clock, slot->began, &ns))) {
 		hook->timed(hook, &slot->interval, args, ns);
-		if (keyed)
-			key_remove(slot);
-		if (cookie_is_local(cookie))
-			slot_free_local(slot, hook->held);
-		else
-			marker_slot_free(slot);
+		solo_retire(hook, slot, keyed, cookie_is_local(cookie));
 	} else {
 		marker_abandon_claimed(slot, MARKER_CLOCK);
 	}
 	nesting_set(0);
 	return 0;
-}
-
-notrace long marker_solo_end(struct marker_site *site, const u64 *args, long cookie)
-{
-	return solo_end(site, args, cookie, false);
-}
-
-static notrace long solo_end_key(struct marker_site *site, const u64 *args, long key)
-{
-	return solo_end(site, args, key, true);
 }
 
 /* The rest of solo_end_quickly(), which has claimed @slot, when the callback is needed. */
@@ -147,7 +139,7 @@ long marker_solo_finish(const struct marker_hook *hook, const u64 *args, struct 
 	}
 	if (likely(ticks >= 0)) {
 		hook->timed(hook, &slot->interval, args, marker_counter_ns(slot->clock, ticks));
-		slot_free_local(slot, hook->held);
+		marker_retire(slot);
 	} else {
 		marker_abandon_claimed(slot, MARKER_CLOCK);
 	}
@@ -189,7 +181,7 @@ marker_fire_t marker_solo_handler(const struct marker_point *point, struct marke
 		fire = point->keyed ? solo_start_key : starts[point->format.nr_args];
 		break;
 	case MARKER_END:
-		fire = point->keyed ? solo_end_key : hook->quick_end ?: marker_solo_end;
+		fire = hook->quick_ends ? hook->quick_ends[point->keyed] : marker_solo_end;
 		break;
 	default:
 		return NULL;

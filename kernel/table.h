@@ -50,8 +50,8 @@ struct marker_slot {
 	struct marker_interval interval;
 	unsigned long state;
 	union {
-		unsigned long next;	/* on a list */
-		u64 *key_entry;		/* open and keyed */
+		unsigned long next;		/* on a list */
+		union key_entry *key_entry;	/* open and keyed */
 	};
 	u64 key;
 	u64 serial;	/* of the start's newest hook; later ones have not seen it start */

@@ -287,10 +287,11 @@ struct marker_hook {
 	bool ignores_copies;
 	bool wants_cgroup;
 	/* private: */
+	u32 seed;
 	u64 serial;
 	struct marker_counts __percpu *counts;
 	int __percpu *held;
-	marker_fire_t quick_end;
+	const marker_fire_t *quick_ends;
 	struct hlist_node point_node;
 	struct list_head link_node;
 };

@@ -6,7 +6,7 @@
 
 #include "groups.h"
 
-#define INDEX_PER_GROUP	4
+#define INDEX_PER_GROUP	16
 
 struct group *marker_group_add(struct groups *groups, u64 hash, const u64 *key, long words,
 			       struct llist_head *list)
@@ -25,7 +25,7 @@ struct group *marker_group_add(struct groups *groups, u64 hash, const u64 *key, 
 			mine = group_at(groups, taken);
 			memcpy(mine->key, key, words * sizeof(*key));
 		}
-		/* Publishes the key. Pairs with the dependent loads above and in group_get(). */
+		/* Publishes the key. Pairs with the dependent loads above and in group_peek(). */
 		group = group ?: cmpxchg(&groups->index[at], NULL, mine);
 		if (!group) {
 			llist_add(&mine->node, list);

@@ -31,7 +31,7 @@ static inline struct group *group_at(const struct groups *groups, unsigned int i
 
 static __always_inline u64 group_hash(u64 hash, u64 word)
 {
-	return (rol64(hash, 29) ^ word) * GOLDEN_RATIO_64;
+	return (hash ^ word) * GOLDEN_RATIO_64;
 }
 
 static __always_inline bool group_has_key(const struct group *group, const u64 *key, long words)
@@ -48,16 +48,22 @@ static __always_inline bool group_has_key(const struct group *group, const u64 *
 struct group *marker_group_add(struct groups *groups, u64 hash, const u64 *key, long words,
 			       struct llist_head *list);
 
-/* Return: the group with @key, or NULL if there is no room. A new one joins @list. */
-static __always_inline struct group *group_get(struct groups *groups, u64 hash, const u64 *key,
-					       long words, struct llist_head *list)
+/* Return: the group with @key if it is the first that @hash leads to; else NULL. */
+static __always_inline struct group *group_peek(const struct groups *groups, u64 hash,
+						const u64 *key, long words)
 {
 	/* The address dependency pairs with the cmpxchg() in marker_group_add(). */
 	struct group *group = READ_ONCE(groups->index[hash >> groups->shift]);
 
-	if (likely(group && group_has_key(group, key, words)))
-		return group;
-	return marker_group_add(groups, hash, key, words, list);
+	return likely(group && group_has_key(group, key, words)) ? group : NULL;
+}
+
+/* Return: the group with @key, or NULL if there is no room. A new one joins @list. */
+static __always_inline struct group *group_get(struct groups *groups, u64 hash, const u64 *key,
+					       long words, struct llist_head *list)
+{
+	return group_peek(groups, hash, key, words) ?:
+	       marker_group_add(groups, hash, key, words, list);
 }
 
 int marker_groups_alloc(struct groups *groups, unsigned int nr, unsigned int key_words);

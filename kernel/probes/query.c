@@ -181,6 +181,14 @@ bool marker_filter_wants_cgroup(const struct filter *filter)
 	return false;
 }
 
+bool marker_filter_is_plain(const struct bound_test *tests, int nr)
+{
+	while (nr--)
+		if (!operand_is_plain(&tests[nr].operand))
+			return false;
+	return true;
+}
+
 bool marker_filter_reads_text(const struct bound_test *tests, int nr)
 {
 	while (nr--)
@@ -267,7 +275,7 @@ const char *marker_operand_text(const struct operand *operand, const struct samp
 	enum marker_context context = __marker_context(preempt_count());
 
 	if (operand->source <= OPERAND_OWN)
-		return marker_data(operand->field, sample->args[operand->source]);
+		return marker_data(operand->field, operand_args(operand, sample));
 	if (sample->interval)
 		return marker_starter_comm(&sample->interval->starter);
 	return marker_context_comm(context, current->comm);

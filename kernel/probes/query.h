@@ -27,7 +27,7 @@ struct operand {
 
 /* A finished interval, or an event, which has no @interval. */
 struct sample {
-	const u64 *args[OPERAND_OWN + 1];
+	const u64 *args;
 	const struct marker_interval *interval;
 	u64 ns;
 };
@@ -64,6 +64,7 @@ void marker_filter_bind(struct bound_test *tests, struct filter *filter,
 			const struct marker_hook *hook);
 int marker_filter_resolve(struct filter *filter, struct line_error *error);
 bool marker_filter_wants_cgroup(const struct filter *filter);
+bool marker_filter_is_plain(const struct bound_test *tests, int nr);
 bool marker_filter_reads_text(const struct bound_test *tests, int nr);
 bool marker_field_is_cgroup(const struct field_name *name);
 void marker_fields_learn(struct known_fields *known, const struct marker_hook *hook);
@@ -76,28 +77,40 @@ u64 marker_operand_builtin(const struct operand *operand, const struct sample *s
 const char *marker_operand_text(const struct operand *operand, const struct sample *sample);
 bool marker_test_text(const struct bound_test *test, const struct sample *sample);
 
-static __always_inline u64 operand_number(const struct operand *operand,
-					  const struct sample *sample)
+static __always_inline const u64 *operand_args(const struct operand *operand,
+					       const struct sample *sample)
 {
-	if (unlikely(operand->source > OPERAND_OWN))
+	return operand->source == OPERAND_START ? sample->interval->args : sample->args;
+}
+
+/* Whether it is a number among the arguments, which takes no call to read. */
+static inline bool operand_is_plain(const struct operand *operand)
+{
+	return operand->source <= OPERAND_OWN && operand->type != MARKER_TEXT;
+}
+
+/* Here and below, @plain promises that operand_is_plain(). */
+static __always_inline u64 operand_number(const struct operand *operand,
+					  const struct sample *sample, bool plain)
+{
+	if (!plain && unlikely(operand->source > OPERAND_OWN))
 		return marker_operand_builtin(operand, sample);
-	return ((sample->args[operand->source][operand->arg] & operand->mask) ^ operand->sign) -
+	return ((operand_args(operand, sample)[operand->arg] & operand->mask) ^ operand->sign) -
 	       operand->sign;
 }
 
 /* @test is the first of a filter, or BOUND_ACCEPT for none. */
 static __always_inline bool filter_accepts(const struct bound_test *test,
-					   const struct sample *sample)
+					   const struct sample *sample, bool plain)
 {
 	while (test > BOUND_ACCEPT) {
-		bool passed;
-
-		if (unlikely(test->text))
-			passed = marker_test_text(test, sample);
+		if (!plain && unlikely(test->text))
+			test = test->next[marker_test_text(test, sample)];
+		else if ((operand_number(&test->operand, sample, plain) & test->mask) - test->low <=
+			 test->span)
+			test = test->next[true];
 		else
-			passed = (operand_number(&test->operand, sample) & test->mask) - test->low <=
-				 test->span;
-		test = test->next[passed];
+			test = test->next[false];
 	}
 	return test;
 }

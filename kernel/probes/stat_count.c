@@ -7,6 +7,7 @@
 
 #define KEY_WORDS	(1 + STAT_MAX_BY * STAT_TEXT_WORDS)
 #define SAVED_STEPS	31
+#define PLAIN_MAX_BY	2
 
 /* The options, bound to one end or event. Without options, a hook has just its row. */
 struct plan {
@@ -62,7 +63,7 @@ static __always_inline bool end_quickly(const struct marker_hook *hook,
 	return histogram_try_add_ns(&row->ns, ns);
 }
 
-DEFINE_QUICK_END(quick_end, end_quickly)
+DEFINE_QUICK_ENDS(quick_ends, end_quickly);
 
 /* A NULL @from is the start, and a NULL @to the end. */
 static void count_step(const struct marker_link *link, const struct marker_point *from,
@@ -114,9 +115,9 @@ static noinline void count_last_steps(const struct marker_hook *hook,
 	count_step(hook->link, interval->step, interval->step_ns, NULL, ns);
 }
 
-static noinline struct group *group_with_text(const struct plan *plan, const struct sample *sample)
+static struct group *group_of(const struct plan *plan, const struct sample *sample)
 {
-	u64 key[KEY_WORDS], hash = plan->hash0;
+	u64 key[KEY_WORDS] __uninitialized, hash = plan->hash0;
 	const struct operand *by;
 	long words = 1, i;
 
@@ -126,7 +127,7 @@ static noinline struct group *group_with_text(const struct plan *plan, const str
 		char *text = (char *)&key[words];
 
 		if (by->type != MARKER_TEXT) {
-			key[words++] = operand_number(by, sample);
+			key[words++] = operand_number(by, sample, false);
 			continue;
 		}
 		if (strscpy_pad(text, marker_operand_text(by, sample), room) < 0)
@@ -138,26 +139,10 @@ static noinline struct group *group_with_text(const struct plan *plan, const str
 	return group_get(plan->groups, hash, key, words, &plan->name->groups);
 }
 
-static __always_inline struct group *group_of(const struct plan *plan, const struct sample *sample)
-{
-	u64 key[1 + STAT_MAX_BY], hash = plan->hash0;
-	const struct operand *by;
-	long words = 1;
-
-	if (unlikely(plan->has_text_key))
-		return group_with_text(plan, sample);
-	key[0] = plan->key0;
-	for (by = plan->by; by < plan->by_end; by++) {
-		key[words] = operand_number(by, sample);
-		hash = group_hash(hash, key[words++]);
-	}
-	return group_get(plan->groups, hash, key, words, &plan->name->groups);
-}
-
 static noinline void count_value(const struct plan *plan, const struct sample *sample,
 				 struct stat_row __percpu *row)
 {
-	u64 value = operand_number(&plan->value, sample);
+	u64 value = operand_number(&plan->value, sample, false);
 
 	if (plan->value.type == MARKER_SIGNED && (s64)value < 0)
 		marker_histogram_add(&row->negative, -value);
@@ -172,7 +157,7 @@ static __always_inline struct stat_row __percpu *sort_sample(const struct plan *
 	struct stat_row __percpu *row;
 	struct group *group;
 
-	if (!filter_accepts(plan->where, sample)) {
+	if (!filter_accepts(plan->where, sample, false)) {
 		this_cpu_inc(plan->name->counts->filtered);
 		return NULL;
 	}
@@ -185,7 +170,7 @@ static __always_inline struct stat_row __percpu *sort_sample(const struct plan *
 
 static notrace void planned_hit(const struct marker_hook *hook, const u64 *args)
 {
-	const struct sample sample = { .args[OPERAND_OWN] = args };
+	const struct sample sample = { .args = args };
 	struct stat_row __percpu *row = sort_sample(hook->data, &sample);
 
 	if (row)
@@ -195,7 +180,7 @@ static notrace void planned_hit(const struct marker_hook *hook, const u64 *args)
 static notrace void planned_end(const struct marker_hook *hook,
 				const struct marker_interval *interval, const u64 *args, u64 ns)
 {
-	const struct sample sample = { { interval->args, args }, interval, ns };
+	const struct sample sample = { args, interval, ns };
 	const struct plan *plan = hook->data;
 	struct stat_row __percpu *row = sort_sample(plan, &sample);
 
@@ -204,6 +189,67 @@ static notrace void planned_end(const struct marker_hook *hook,
 	if (unlikely(plan->steps))
 		count_last_steps(hook, sample.interval, sample.ns);
 	histogram_add_ns(&row->ns, sample.ns);
+}
+
+/* planned_end() for plain numbers, with @nr_by known so that the key stays in registers. */
+static __always_inline bool end_by_plain_plan(const struct marker_hook *hook,
+					      const struct marker_interval *interval,
+					      const u64 *args, u64 ns, int nr_by)
+{
+	const struct sample sample = { args, interval, ns };
+	const struct plan *plan = hook->data;
+	u64 key[1 + PLAIN_MAX_BY], hash = plan->hash0;
+	struct stat_row __percpu *row = plan->name->rest;
+	const struct group *group;
+	int i;
+
+	if (!filter_accepts(plan->where, &sample, true)) {
+		this_cpu_inc(plan->name->counts->filtered);
+		return true;
+	}
+	if (nr_by) {
+		key[0] = plan->key0;
+		for (i = 0; i < nr_by; i++) {
+			key[1 + i] = operand_number(&plan->by[i], &sample, true);
+			hash = group_hash(hash, key[1 + i]);
+		}
+		group = group_peek(plan->groups, hash, key, 1 + nr_by);
+		if (unlikely(!group))
+			return false;
+		row = group->row;
+	}
+	return histogram_try_add_ns(&row->ns, ns);
+}
+
+#define PLAIN_PLAN(nr_by)								\
+static __always_inline bool end_by_##nr_by(const struct marker_hook *hook,		\
+					   const struct marker_interval *interval,	\
+					   const u64 *args, u64 ns)			\
+{											\
+	return end_by_plain_plan(hook, interval, args, ns, nr_by);			\
+}											\
+DEFINE_QUICK_ENDS(quick_ends_by_##nr_by, end_by_##nr_by)
+
+PLAIN_PLAN(0);
+PLAIN_PLAN(1);
+PLAIN_PLAN(2);
+
+static const marker_fire_t *plan_quick_ends(const struct plan *plan,
+					    const struct stat_options *options)
+{
+	static const marker_fire_t *const ends[1 + PLAIN_MAX_BY] = {
+		quick_ends_by_0, quick_ends_by_1, quick_ends_by_2,
+	};
+	int i;
+
+	if (plan->steps || plan->has_value || options->nr_by > PLAIN_MAX_BY ||
+	    plan->by_end != plan->by + options->nr_by ||
+	    !marker_filter_is_plain(plan->tests, options->where.nr_tests))
+		return NULL;
+	for (i = 0; i < options->nr_by; i++)
+		if (!operand_is_plain(&plan->by[i]))
+			return NULL;
+	return ends[options->nr_by];
 }
 
 void marker_stat_abandon(const struct marker_hook *hook, const struct marker_interval *interval,
@@ -265,7 +311,7 @@ int marker_stat_connect(struct marker_hook *hook)
 	hook->ignores_copies = true;
 	hook->percpu_data = name->rest;
 	if (!has_plan(hook)) {
-		hook->quick_end = quick_end;
+		hook->quick_ends = quick_ends;
 		return 0;
 	}
 
@@ -291,6 +337,7 @@ int marker_stat_connect(struct marker_hook *hook)
 
 	hook->ignores_copies = !plan->has_text_key && !marker_filter_reads_text(plan->tests, nr_tests);
 	hook->data = plan;
+	hook->quick_ends = plan_quick_ends(plan, options);
 	if (hook->point->kind == MARKER_EVENT)
 		hook->hit = planned_hit;
 	else if (hook->point->kind == MARKER_END)
