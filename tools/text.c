@@ -25,6 +25,16 @@ static size_t decode(const char *text, wchar_t *c)
 	return len <= 4 && *c <= UNICODE_MAX ? len : 0;
 }
 
+/* The length of the leading run that needs no decoding: nearly always all of it. */
+static size_t plain_span(const char *text)
+{
+	size_t len = 0;
+
+	while (text[len] >= ' ' && text[len] <= '~' && text[len] != '\\')
+		len++;
+	return len;
+}
+
 static bool reorders_text(wchar_t c)
 {
 	return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
@@ -32,8 +42,11 @@ static bool reorders_text(wchar_t c)
 
 static char *escape(const char *text, bool for_terminal)
 {
-	char *result = xzalloc(strlen(text) * strlen("\\xHH") + 1), *out = result;
+	size_t plain = plain_span(text);
+	char *result = xzalloc(plain + strlen(text + plain) * strlen("\\xHH") + 1);
+	char *out = mempcpy(result, text, plain);
 
+	text += plain;
 	while (*text) {
 		wchar_t c;
 		size_t len = decode(text, &c);
@@ -62,8 +75,9 @@ char *text_utf8(const char *text)
 
 size_t text_width(const char *text)
 {
-	size_t width = 0;
+	size_t width = plain_span(text);
 
+	text += width;
 	while (*text) {
 		wchar_t c;
 		size_t len = decode(text, &c);
