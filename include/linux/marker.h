@@ -349,7 +349,7 @@ static inline long __marker_call(struct marker_site *site, long id, int nargs, .
 	__marker_define(__marker_site, kind, keyed, name, step, 0, __VA_ARGS__);	\
 	__marker_check(name, __marker_nargs(__VA_ARGS__), __VA_ARGS__);			\
 	if (__marker_armed(__marker_site))						\
-		__marker_result = __marker_call(&__marker_site, id,			\
+		__marker_result = __marker_call(&__marker_site, (long)(id),		\
 						__marker_nargs(__VA_ARGS__),		\
 						__marker_all_words(__VA_ARGS__));	\
 	__marker_result;								\
@@ -376,7 +376,7 @@ static inline long __marker_call(struct marker_site *site, long id, int nargs, .
 					long * : __marker_first(__VA_ARGS__, 0),	\
 					default : __marker_out);			\
 	} else {									\
-		__marker_id = __marker_word(__marker_first(__VA_ARGS__, 0));		\
+		__marker_id = (long)__marker_word(__marker_first(__VA_ARGS__, 0));	\
 		/* Unset if the start was off; the compiler must not exploit that. */	\
 		OPTIMIZER_HIDE_VAR(__marker_id);					\
 	}										\
