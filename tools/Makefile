@@ -11,6 +11,7 @@ KMARK_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-protot
 KMARK_CFLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libtracefs))
 LDLIBS := -ljson-c -lm
 LDLIBS += -ltracefs -ltraceevent
+LDLIBS += -ldw -lelf
 
 sources := $(wildcard *.c)
 test_sources := $(wildcard $(TESTS)/*.c)

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "frame_pointer.h"
+
+#define WORD			sizeof(u64)
+/* Bounds on the search for a frame whose frame pointer is not known. */
+#define LARGEST_FRAME		(1 << 20)
+#define DEEPEST_TRIAL		4096
+
+struct walk {
+	struct unwinder *unwinder;
+	const struct unwind_thread *thread;
+	struct unwind_registers registers;
+	bool interrupted;	/* PC is the next instruction, not a return address */
+	bool inferred;
+};
+
+/* An address of the process, in the terms of a file. */
+struct place {
+	struct code_file *file;		/* or NULL */
+	u64 file_offset, address;
+	bool has_address;
+};
+
+enum step { STEPPED, OUTERMOST, LOST };
+
+void unwind_set_register(struct unwind_registers *registers, int number, u64 value)
+{
+	registers->value[number] = value;
+	registers->known |= 1U << number;
+}
+
+struct unwind_registers unwind_perf_registers(const u64 *values)
+{
+	/* perf's order is AX, BX, CX, DX, SI, DI, BP, SP, IP, R8 and so on. */
+	static const int numbers[] = { 0, 3, 2, 1, 4, 5, 6, 7, 16, 8, 9, 10, 11, 12, 13, 14, 15 };
+	struct unwind_registers registers = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		unwind_set_register(&registers, numbers[i], values[i]);
+	return registers;
+}
+
+static struct code_file *file_of(struct unwinder *unwinder, const struct unwind_mapping *mapping)
+{
+	char *key __autofree = xasprintf("%llu %s", mapping->inode, mapping->path);
+	struct code_file *file = map_get(&unwinder->files, key);
+
+	if (!file) {
+		file = code_file_open(mapping);
+		map_add(&unwinder->files, key, file);
+	}
+	return file;
+}
+
+static struct place locate(struct unwinder *unwinder, const struct list *mappings, u64 address)
+{
+	struct place place = {};
+
+	for (size_t i = mappings->count; i--;) {
+		const struct unwind_mapping *mapping = mappings->items[i];
+
+		if (address - mapping->address >= mapping->length)
+			continue;
+		if (!mapping->path || !*mapping->path)
+			break;
+		place.file = file_of(unwinder, mapping);
+		place.file_offset = address - mapping->address + mapping->offset;
+		place.has_address = code_file_address(place.file, place.file_offset,
+						      &place.address);
+		break;
+	}
+	return place;
+}
+
+struct unwind_frame unwind_name(struct unwinder *unwinder, const struct list *mappings, u64 address)
+{
+	struct place place = locate(unwinder, mappings, address);
+	struct unwind_frame frame = { .address = address, .offset = place.file_offset };
+	u64 start = 0;
+
+	if (place.file)
+		frame.path = code_file_path(place.file);
+	if (place.has_address)
+		frame.function = code_file_function(place.file, place.address, &start);
+	if (frame.function)
+		frame.offset = place.address - start;
+	return frame;
+}
+
+static u64 current_address(const struct walk *walk)
+{
+	return walk->registers.value[UNWIND_PC] - !walk->interrupted;
+}
+
+static bool knows_bp(const struct walk *walk)
+{
+	return walk->registers.known & 1U << UNWIND_BP;
+}
+
+static bool peek(const struct walk *walk, u64 address, u64 *word)
+{
+	return walk->thread->read(walk->thread->context, address, word);
+}
+
+/* For code with no call frame information, such as a JIT compiler's. */
+static enum step follow_frame_pointer(struct walk *walk)
+{
+	u64 frame = walk->registers.value[UNWIND_BP], bp, pc;
+
+	if (!knows_bp(walk) || frame < walk->registers.value[UNWIND_SP] || frame % WORD ||
+	    !peek(walk, frame, &bp) || !peek(walk, frame + WORD, &pc) || !pc)
+		return LOST;
+	walk->registers.known = 0;
+	unwind_set_register(&walk->registers, UNWIND_BP, bp);
+	unwind_set_register(&walk->registers, UNWIND_SP, frame + 2 * WORD);
+	unwind_set_register(&walk->registers, UNWIND_PC, pc);
+	walk->interrupted = false;
+	return STEPPED;
+}
+
+static bool infer_bp(struct walk *walk, const struct place *place, const struct frame_rule *rule);
+
+static enum step step_out(struct walk *walk)
+{
+	struct place place = locate(walk->unwinder, walk->thread->mappings, current_address(walk));
+	u64 sp = walk->registers.value[UNWIND_SP];
+	struct frame_rule rule;
+
+	walk->inferred = false;
+	if (!place.has_address || !code_file_rule(place.file, place.address, &rule))
+		return follow_frame_pointer(walk);
+	if (rule.is_outermost)
+		return OUTERMOST;
+	if (rule.needs_bp && !knows_bp(walk) && !infer_bp(walk, &place, &rule))
+		return LOST;
+	if (!code_file_step(place.file, place.address, walk->thread, &walk->registers))
+		return LOST;
+	walk->interrupted = rule.is_signal;
+	/* Only a signal handler can be on another stack. */
+	return rule.is_signal || walk->registers.value[UNWIND_SP] >= sp ? STEPPED : LOST;
+}
+
+static bool reaches_outermost(struct walk trial)
+{
+	enum step step = STEPPED;
+
+	for (int depth = 0; step == STEPPED && depth < DEEPEST_TRIAL; depth++)
+		step = step_out(&trial);
+	return step == OUTERMOST;
+}
+
+/*
+ * A frame's dead locals are full of old return addresses, so one is not enough.
+ * It must lie just where the prologue says, or follow a call to this very
+ * function; and from there the stack must unwind to the thread's first frame.
+ */
+static bool infer_bp(struct walk *walk, const struct place *place, const struct frame_rule *rule)
+{
+	u64 start, lowest, word, target = 0;
+
+	if (!function_start(place->file, place->address, &start))
+		return false;
+	lowest = walk->registers.value[UNWIND_SP] +
+		 fixed_frame_size(place->file, start, place->address, rule);
+	for (u64 slot = lowest; slot - lowest < LARGEST_FRAME && peek(walk, slot, &word);
+	     slot += WORD) {
+		struct place caller = locate(walk->unwinder, walk->thread->mappings, word);
+		struct walk trial = *walk;
+		enum call_kind call;
+
+		if (!caller.has_address)
+			continue;
+		call = call_before(caller.file, caller.address, &target);
+		if (slot == lowest ? call == NOT_A_CALL :
+		    call != CALL_DIRECT || caller.file != place->file || target != start)
+			continue;
+		unwind_set_register(&trial.registers, UNWIND_BP, slot - WORD);
+		if (reaches_outermost(trial)) {
+			walk->registers = trial.registers;
+			walk->inferred = true;
+			return true;
+		}
+	}
+	return false;
+}
+
+size_t unwind(struct unwinder *unwinder, const struct unwind_thread *thread,
+	      struct unwind_frame *frames, size_t room, bool *complete)
+{
+	struct walk walk = { unwinder, thread, thread->registers, .interrupted = true };
+	enum step step = STEPPED;
+	size_t count = 0;
+
+	while (step == STEPPED && count < room) {
+		frames[count] = unwind_name(unwinder, thread->mappings, current_address(&walk));
+		frames[count++].inferred = walk.inferred;
+		step = step_out(&walk);
+	}
+	*complete = step == OUTERMOST;
+	return count;
+}
+
+void unwinder_clear(struct unwinder *unwinder)
+{
+	map_clear(&unwinder->files, code_file_close);
+}
