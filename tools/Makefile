@@ -8,9 +8,9 @@ CFLAGS ?= -O2 -g
 TESTS := ../tests/tools
 
 KMARK_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes -iquote .
-KMARK_CFLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libtracefs))
+KMARK_CFLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libtracecmd))
 LDLIBS := -ljson-c -lm
-LDLIBS += -ltracefs -ltraceevent
+LDLIBS += -ltracecmd -ltracefs -ltraceevent
 LDLIBS += -ldw -lelf
 
 sources := $(wildcard *.c)

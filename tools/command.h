@@ -28,5 +28,6 @@ extern const struct command cmd_open;
 extern const struct command cmd_enable;
 extern const struct command cmd_disable;
 extern const struct command cmd_diff;
+extern const struct command cmd_report;
 
 #endif

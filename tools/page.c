@@ -9,7 +9,7 @@
 #define ASSET(name) ".incbin \"page/" name "\"; "
 
 EMBED(page_style, ASSET("page.css"));
-EMBED(page_script, ASSET("page.js") ASSET("flame.js"));
+EMBED(page_script, ASSET("page.js") ASSET("report.js") ASSET("flame.js"));
 
 struct json_object *page_text(const char *text)
 {
