@@ -108,6 +108,8 @@ static struct marker_hook *new_hook(struct marker_link *link, const struct marke
 	hook->serial = serial;
 	hook->counts = link->counts;
 	hook->seed = link->marker->seed;
+	hook->saved = probe->saved;
+	hook->saved_size = ALIGN(probe->saved_size, 8);
 	hook->held = link->marker->held;
 	if (!start)
 		hook->hit = probe->hit;
@@ -195,23 +197,6 @@ static void free_saved(struct marker_probe *probe)
 	kfree(probe->saved);
 	probe->saved = NULL;
 }
-
-/**
- * marker_saved - a probe's own bytes in an interval
- * @hook: as given to the callback
- * @interval: likewise
- *
- * Return: @saved_size bytes, aligned to 8. Until the probe fills them, they are
- * what it left there in an earlier interval.
- */
-void *marker_saved(const struct marker_hook *hook, const struct marker_interval *interval)
-{
-	const struct marker_probe *probe = hook->link->probe;
-
-	return probe->saved[cookie_cpu(interval->id)] +
-	       cookie_index(interval->id) * ALIGN(probe->saved_size, 8);
-}
-EXPORT_SYMBOL_GPL(marker_saved);
 
 static struct marker_link *get_link(struct marker_probe *probe, struct marker *marker)
 {

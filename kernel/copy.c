@@ -283,24 +283,6 @@ void marker_capture(const struct marker_format *format, u64 *to, const u64 *args
 }
 
 /**
- * marker_args_size - measure arguments
- * @format: their format
- * @args: as a callback got them
- *
- * Return: their size with their copies, which is at most MARKER_ARGS_SIZE_MAX.
- */
-size_t marker_args_size(const struct marker_format *format, const u64 *args)
-{
-	const struct marker_copy *last;
-
-	if (!format->copied)
-		return format->nr_args * sizeof(u64);
-	last = (const struct marker_copy *)&args[__fls(format->copied)];
-	return last->offset + last->len + 1;
-}
-EXPORT_SYMBOL_GPL(marker_args_size);
-
-/**
  * marker_args_copy - keep arguments beyond a callback
  * @format: their format
  * @to: where

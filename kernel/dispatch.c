@@ -12,6 +12,8 @@ struct scratch {
 	u64 args[MARKER_IN_NMI + 1][2][MARKER_ARGS_SIZE_MAX / sizeof(u64)];
 };
 
+static_assert(MARKER_NESTING_MAX == 1 + 2 * (MARKER_IN_NMI + 1));
+
 DEFINE_PER_CPU(u32, marker_nesting);
 static struct scratch __percpu *scratch __read_mostly;
 
@@ -85,23 +87,17 @@ long marker_fire(struct marker_site *site, const u64 *args, long id)
  */
 void marker_link_counts(const struct marker_link *link, struct marker_counts *counts)
 {
-	unsigned int cpu, cause;
+	int cause;
 
-	memset(counts, 0, sizeof(*counts));
-	for_each_possible_cpu(cpu) {
-		const struct marker_counts *mine = per_cpu_ptr(link->counts, cpu);
-
-		counts->dropped += READ_ONCE(mine->dropped);
-		counts->unmatched += READ_ONCE(mine->unmatched);
-		counts->lost_steps += READ_ONCE(mine->lost_steps);
-		counts->missed += READ_ONCE(mine->missed);
-		for (cause = 0; cause < MARKER_NR_CAUSES; cause++)
-			counts->abandoned[cause] += READ_ONCE(mine->abandoned[cause]);
-	}
+	counts->dropped = marker_sum_cpus(link->counts->dropped);
+	counts->unmatched = marker_sum_cpus(link->counts->unmatched);
+	counts->lost_steps = marker_sum_cpus(link->counts->lost_steps);
+	counts->missed = marker_sum_cpus(link->counts->missed);
+	for (cause = 0; cause < MARKER_NR_CAUSES; cause++)
+		counts->abandoned[cause] = marker_sum_cpus(link->counts->abandoned[cause]);
 	/* Pairs with slot_publish() and slot_claim(), and with smp_wmb() in drop_start(). */
 	smp_rmb();
-	for_each_possible_cpu(cpu)
-		counts->started += READ_ONCE(per_cpu_ptr(link->counts, cpu)->started);
+	counts->started = marker_sum_cpus(link->counts->started);
 }
 EXPORT_SYMBOL_GPL(marker_link_counts);
 

@@ -12,18 +12,6 @@
 #define cause_verdict(cause)	(((cause) + 1) * COOKIE_GENERATION)
 #define verdict_cause(verdict)	((verdict) / COOKIE_GENERATION - 1)
 
-/**
- * marker_interval_cpu - where an interval started
- * @interval: the interval
- *
- * Return: the CPU's number.
- */
-int marker_interval_cpu(const struct marker_interval *interval)
-{
-	return cookie_cpu(interval->id);
-}
-EXPORT_SYMBOL_GPL(marker_interval_cpu);
-
 /* Free a slot that the caller has claimed. */
 void marker_retire(struct marker_slot *slot)
 {
@@ -167,7 +155,8 @@ static void finish(struct firing *end, struct marker_slot *slot, u64 ns)
 	marker_retire(slot);
 }
 
-static void carry_out(struct marker_slot *slot, unsigned long verdict)
+/* Finish the interval in @slot as @verdict says. */
+void marker_carry_out(struct marker_slot *slot, unsigned long verdict)
 {
 	struct marker_slot *note;
 	struct firing end;
@@ -185,7 +174,7 @@ static void carry_out(struct marker_slot *slot, unsigned long verdict)
 void marker_interval_step(struct firing *firing, long id)
 {
 	struct marker_slot *slot;
-	unsigned long cookie = find(firing->point, id, &slot), verdict;
+	unsigned long cookie = find(firing->point, id, &slot);
 	u64 ns;
 
 	/* Timed before it is held, so that an end which finds it held is later. */
@@ -195,15 +184,9 @@ void marker_interval_step(struct firing *firing, long id)
 		count_in_links(firing->point->marker, link, link->pairs, lost_steps);
 		return;
 	}
-	if (slot->interval.step)
-		ns = max(ns, slot->interval.step_ns);
+	ns = step_time(slot, ns);
 	tell_probes(firing, slot, ns);
-	slot->interval.step = firing->point;
-	slot->interval.step_ns = ns;
-
-	verdict = slot_release(slot, cookie);
-	if (unlikely(verdict))
-		carry_out(slot, verdict);
+	step_done(slot, cookie, firing->point, ns);
 }
 
 /* Return: whether the step that holds @slot will finish its interval. */

@@ -85,6 +85,25 @@ void marker_interval_end(struct firing *firing, long id);
 void marker_retire(struct marker_slot *slot);
 void marker_abandon_claimed(struct marker_slot *slot, enum marker_cause cause);
 void marker_abandon_orphans(void);
+void marker_carry_out(struct marker_slot *slot, unsigned long verdict);
+
+/* A step is timed before it holds the slot, and another may get in between. */
+static __always_inline u64 step_time(const struct marker_slot *slot, u64 ns)
+{
+	return slot->interval.step ? max(ns, slot->interval.step_ns) : ns;
+}
+
+static __always_inline void step_done(struct marker_slot *slot, unsigned long cookie,
+				      const struct marker_point *point, u64 ns)
+{
+	unsigned long verdict;
+
+	slot->interval.step = point;
+	slot->interval.step_ns = ns;
+	verdict = slot_release(slot, cookie);
+	if (unlikely(verdict))
+		marker_carry_out(slot, verdict);
+}
 
 /* solo.c */
 marker_fire_t marker_solo_handler(const struct marker_point *point, struct marker_hook **solo);

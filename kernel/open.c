@@ -33,10 +33,6 @@ static void open_stop(struct seq_file *m, void *slot)
 
 static int open_show(struct seq_file *m, void *slot)
 {
-	static const char *const contexts[] = {
-		[MARKER_IN_TASK] = "task", [MARKER_IN_SOFTIRQ] = "softirq",
-		[MARKER_IN_HARDIRQ] = "hardirq", [MARKER_IN_NMI] = "nmi",
-	};
 	const struct marker_interval *interval;
 	const struct moment *now = m->private;
 	struct marker_slot copy;
@@ -55,17 +51,33 @@ static int open_show(struct seq_file *m, void *slot)
 	seq_printf(m, "open name=%s", interval->source->point->marker->name);
 	if (timed)
 		seq_printf(m, " age_ns=%llu", age);
-	seq_printf(m, " id=%llu pid=%d", interval->id, marker_starter_pid(&interval->starter));
-	marker_show_text(m, "comm", marker_starter_comm(&interval->starter));
-	seq_printf(m, " cpu=%d context=%s", marker_interval_cpu(interval),
-		   contexts[marker_starter_context(&interval->starter)]);
-	marker_show_source(m, interval->source);
+	marker_show_interval(m, interval);
 	if (interval->step)
 		seq_printf(m, " step=%s step_ns=%llu", interval->step->role, interval->step_ns);
 	marker_show_args(m, &interval->source->point->format, interval->args);
 	seq_putc(m, '\n');
 	return 0;
 }
+
+/**
+ * marker_for_each_open - visit a snapshot of each interval in flight whose age is known
+ * @fn: called for each, and may sleep
+ * @data: for @fn
+ */
+void marker_for_each_open(void (*fn)(const struct marker_interval *interval, u64 age_ns,
+				     void *data), void *data)
+{
+	struct marker_slot *slot, copy;
+	unsigned long position;
+	u64 age;
+
+	for (position = 0; (slot = marker_slot_at(position)); position++) {
+		if (marker_slot_snapshot(slot, &copy) && marker_clock_since(copy.clock, copy.began, &age))
+			fn(&copy.interval, age, data);
+		cond_resched();
+	}
+}
+EXPORT_SYMBOL_GPL(marker_for_each_open);
 
 static const struct seq_operations open_seq_ops = {
 	.start = open_start,

@@ -67,6 +67,43 @@ void marker_show_source(struct seq_file *m, const struct marker_source *source)
 	seq_printf(m, " line=%u", source->line);
 }
 
+void marker_show_starter(struct seq_file *m, const struct marker_starter *starter)
+{
+	static const char *const contexts[] = {
+		[MARKER_IN_TASK] = "task", [MARKER_IN_SOFTIRQ] = "softirq",
+		[MARKER_IN_HARDIRQ] = "hardirq", [MARKER_IN_NMI] = "nmi",
+	};
+
+	seq_printf(m, " pid=%d", marker_starter_pid(starter));
+	marker_show_text(m, "comm", marker_starter_comm(starter));
+	seq_printf(m, " context=%s", contexts[marker_starter_context(starter)]);
+}
+
+/* Which interval it is, and who started it where. */
+void marker_show_interval(struct seq_file *m, const struct marker_interval *interval)
+{
+	seq_printf(m, " id=%llu cpu=%d", interval->id, marker_interval_cpu(interval));
+	marker_show_starter(m, &interval->starter);
+	marker_show_source(m, interval->source);
+}
+
+void marker_show_counts(struct seq_file *m, const struct marker_counts *counts)
+{
+	static const char *const causes[MARKER_NR_CAUSES] = {
+		[MARKER_CANCELLED] = "cancelled", [MARKER_RESTARTED] = "restarted",
+		[MARKER_RECLAIMED] = "reclaimed", [MARKER_UNLOADED] = "unloaded",
+		[MARKER_CLOCK] = "clock",
+	};
+	int cause;
+
+	seq_printf(m, " started=%llu dropped=%llu abandoned=%llu", counts->started, counts->dropped,
+		   marker_abandoned(counts));
+	for (cause = 0; cause < MARKER_NR_CAUSES; cause++)
+		seq_printf(m, " %s=%llu", causes[cause], counts->abandoned[cause]);
+	seq_printf(m, " unmatched=%llu lost_steps=%llu missed=%llu", counts->unmatched,
+		   counts->lost_steps, counts->missed);
+}
+
 void marker_show_args(struct seq_file *m, const struct marker_format *format, const u64 *args)
 {
 	const struct marker_field *field;

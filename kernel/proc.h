@@ -17,6 +17,9 @@ void marker_proc_remove(const char *name);
 /* Each writes a space, then key=value. */
 void marker_show_text(struct seq_file *m, const char *key, const char *text);
 void marker_show_source(struct seq_file *m, const struct marker_source *source);
+void marker_show_starter(struct seq_file *m, const struct marker_starter *starter);
+void marker_show_interval(struct seq_file *m, const struct marker_interval *interval);
+void marker_show_counts(struct seq_file *m, const struct marker_counts *counts);
 void marker_show_args(struct seq_file *m, const struct marker_format *format, const u64 *args);
 
 int marker_list_init(void);

@@ -102,15 +102,50 @@ SOLO_START(6)
 SOLO_START(7)
 SOLO_START(8)
 
+/* Return: whether @id may name an interval, and the handler has been entered. */
+static __always_inline bool solo_find(const struct marker_hook *hook, long id, bool keyed,
+				      struct marker_slot **slot, unsigned long *cookie)
+{
+	if (keyed) {
+		*cookie = solo_find_key(hook, id, slot);
+		return likely(*cookie) && solo_enter();
+	}
+	*cookie = id;
+	*slot = cookie_slot(id);
+	return likely(*slot) && solo_enter();
+}
+
+static notrace long solo_step(struct marker_site *site, const u64 *args, long id)
+{
+	const struct marker_hook *hook = READ_ONCE(site->hook);
+	struct marker_slot *slot;
+	unsigned long cookie;
+	u64 ns;
+
+	if (!solo_find(hook, id, site->keyed, &slot, &cookie))
+		return marker_fire(site, args, id);
+	if (unlikely(data_race(slot->serial) != hook->serial ||
+		     !marker_clock_since(data_race(slot->clock), data_race(slot->began), &ns) ||
+		     !slot_hold(slot, cookie))) {
+		nesting_set(0);
+		return marker_fire(site, args, id);
+	}
+	ns = step_time(slot, ns);
+	hook->timed(hook, &slot->interval, args, ns);
+	step_done(slot, cookie, hook->point, ns);
+	nesting_set(0);
+	return 0;
+}
+
 notrace long marker_solo_end(struct marker_site *site, const u64 *args, long id)
 {
 	const struct marker_hook *hook = READ_ONCE(site->hook);
-	bool keyed = hook->point->keyed;
-	struct marker_slot *slot = keyed ? NULL : cookie_slot(id);
-	unsigned long cookie = keyed ? solo_find_key(hook, id, &slot) : id;
+	bool keyed = site->keyed;
+	struct marker_slot *slot;
+	unsigned long cookie;
 	u64 ns;
 
-	if (unlikely(!cookie || !slot) || !solo_enter())
+	if (!solo_find(hook, id, keyed, &slot, &cookie))
 		return marker_fire(site, args, id);
 	if (!solo_claim(hook, slot, cookie)) {
 		nesting_set(0);
@@ -179,6 +214,9 @@ marker_fire_t marker_solo_handler(const struct marker_point *point, struct marke
 		if (hook->started || hook->wants_cgroup || point->format.copied)
 			return NULL;
 		fire = point->keyed ? solo_start_key : starts[point->format.nr_args];
+		break;
+	case MARKER_STEP:
+		fire = solo_step;
 		break;
 	case MARKER_END:
 		fire = hook->quick_ends ? hook->quick_ends[point->keyed] : marker_solo_end;

@@ -14,7 +14,7 @@
 #define MAX_SLOTS		(COOKIE_INDEX_MASK + 1)
 #define EVICTION_SAMPLES	64
 
-static_assert(CONFIG_NR_CPUS << COOKIE_INDEX_BITS <= SLOT_HANDED);
+static_assert(CONFIG_NR_CPUS << MARKER_INDEX_BITS <= SLOT_HANDED);
 
 DEFINE_PER_CPU_ALIGNED(struct marker_table, marker_tables);
 unsigned int marker_nr_slots __read_mostly = 4096;
@@ -194,7 +194,7 @@ static int alloc_slots(unsigned int cpu)
 	table->slots = vzalloc_node(array_size(i, sizeof(*table->slots)), cpu_to_node(cpu));
 	if (!table->slots)
 		return -ENOMEM;
-	table->first = cpu << COOKIE_INDEX_BITS;
+	table->first = cpu << MARKER_INDEX_BITS;
 	table->origin = (unsigned long)table->slots - table->first * sizeof(*table->slots);
 	table->random = get_random_u32();
 	table->free = 0;

@@ -33,8 +33,7 @@
 
 #include "compat.h"
 
-#define COOKIE_INDEX_BITS	17
-#define COOKIE_INDEX_MASK	(BIT(COOKIE_INDEX_BITS) - 1)
+#define COOKIE_INDEX_MASK	(BIT(MARKER_INDEX_BITS) - 1)
 #define COOKIE_VALID		BIT(32)
 #define COOKIE_GENERATION	BIT(33)
 
@@ -74,7 +73,7 @@ extern unsigned int marker_nr_slots;
 
 static __always_inline unsigned int cookie_cpu(unsigned long cookie)
 {
-	return (u32)cookie >> COOKIE_INDEX_BITS;
+	return (u32)cookie >> MARKER_INDEX_BITS;
 }
 
 static __always_inline unsigned int cookie_index(unsigned long cookie)

@@ -22,6 +22,10 @@
 #define MARKER_COPIES_MAX	1024	/* of all that one firing copies */
 #define MARKER_ARGS_SIZE_MAX	(MARKER_MAX_ARGS * sizeof(u64) + MARKER_COPIES_MAX)
 #define MARKER_SAVED_MAX	4096
+#define MARKER_NESTING_MAX	9	/* callbacks that can be under way on one CPU */
+
+/* The low half of an interval's id is its CPU and the index of its slot there. */
+#define MARKER_INDEX_BITS	17
 
 /**
  * enum marker_type - what a field holds
@@ -232,6 +236,22 @@ struct marker_counts {
 };
 
 /**
+ * marker_abandoned - count the abandoned intervals
+ * @counts: a link's
+ *
+ * Return: the sum of all causes.
+ */
+static inline u64 marker_abandoned(const struct marker_counts *counts)
+{
+	u64 sum = 0;
+	int cause;
+
+	for (cause = 0; cause < MARKER_NR_CAUSES; cause++)
+		sum += counts->abandoned[cause];
+	return sum;
+}
+
+/**
  * struct marker_link - one probe on one marker
  * @probe: the probe
  * @marker: the marker
@@ -292,6 +312,8 @@ struct marker_hook {
 	struct marker_counts __percpu *counts;
 	int __percpu *held;
 	const marker_fire_t *quick_ends;
+	void *const *saved;
+	size_t saved_size;
 	struct hlist_node point_node;
 	struct list_head link_node;
 };
@@ -349,8 +371,45 @@ int __marker_probes_register(struct marker_probe *const *probes, int nr, struct 
 void marker_probes_unregister(struct marker_probe *const *probes, int nr);
 void marker_probe_stop(struct marker_probe *probe);
 void marker_link_counts(const struct marker_link *link, struct marker_counts *counts);
-void *marker_saved(const struct marker_hook *hook, const struct marker_interval *interval);
-int marker_interval_cpu(const struct marker_interval *interval);
+
+/**
+ * marker_interval_cpu - where an interval started
+ * @interval: the interval
+ *
+ * Return: the CPU's number.
+ */
+static inline int marker_interval_cpu(const struct marker_interval *interval)
+{
+	return (u32)interval->id >> MARKER_INDEX_BITS;
+}
+
+/**
+ * marker_saved - a probe's own bytes in an interval
+ * @hook: as given to the callback
+ * @interval: likewise
+ *
+ * Return: @saved_size bytes, aligned to 8. They hold zeroes, or what the probe
+ * left there in an earlier interval.
+ */
+static inline void *marker_saved(const struct marker_hook *hook,
+				 const struct marker_interval *interval)
+{
+	return hook->saved[(u32)interval->id >> MARKER_INDEX_BITS] +
+	       (interval->id & (BIT(MARKER_INDEX_BITS) - 1)) * hook->saved_size;
+}
+
+/**
+ * marker_sum_cpus - add up a per-CPU counter
+ * @counter: the counter, not its address
+ */
+#define marker_sum_cpus(counter) ({						\
+	unsigned int __cpu;							\
+	u64 __sum = 0;								\
+										\
+	for_each_possible_cpu(__cpu)						\
+		__sum += READ_ONCE(*per_cpu_ptr(&(counter), __cpu));		\
+	__sum;									\
+})
 
 /**
  * marker_probe_register - connect a probe to all that it matches, now and later
@@ -446,8 +505,26 @@ static inline const char *marker_data(const struct marker_field *field, const u6
 	return (const char *)args + marker_copy(field, args)->offset;
 }
 
+/**
+ * marker_args_size - measure arguments
+ * @format: their format
+ * @args: as a callback got them
+ *
+ * Return: their size with their copies, which is at most MARKER_ARGS_SIZE_MAX.
+ */
+static inline size_t marker_args_size(const struct marker_format *format, const u64 *args)
+{
+	const struct marker_copy *last;
+
+	if (likely(!format->copied))
+		return format->nr_args * sizeof(u64);
+	last = (const struct marker_copy *)&args[__fls(format->copied)];
+	return last->offset + last->len + 1;
+}
+
+void marker_for_each_open(void (*fn)(const struct marker_interval *interval, u64 age_ns,
+				     void *data), void *data);
 const struct marker_field *marker_find_field(const struct marker_format *format, const char *name);
-size_t marker_args_size(const struct marker_format *format, const u64 *args);
 size_t marker_args_copy(const struct marker_format *format, u64 *to, size_t room, const u64 *args);
 int marker_field_snprint(char *buf, size_t size, const struct marker_field *field, const u64 *args);
 

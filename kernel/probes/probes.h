@@ -5,8 +5,11 @@
 
 int marker_control_init(void);
 void marker_control_exit(void);
+int marker_slow_init(void);
+void marker_slow_exit(void);
 
 #define MARKER_BUILTIN_PROBES				\
 	{ marker_control_init, marker_control_exit },	\
+	{ marker_slow_init, marker_slow_exit },		\
 
 #endif

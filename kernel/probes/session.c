@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Take control lines from user space, and tie a probe to an open file. */
+#include <linux/mm.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
@@ -19,6 +20,18 @@ void marker_show_error(struct seq_file *m, const char *type, const struct line_e
 	seq_printf(m, "%s column=%d", type, error->column);
 	marker_show_text(m, "text", error->text);
 	seq_putc(m, '\n');
+}
+
+/* Refuse @nr @things of @size on each CPU, if that would starve the machine. */
+int marker_check_memory(struct line_error *error, u64 nr, const char *things, size_t size)
+{
+	u64 bytes = nr * size * num_possible_cpus();
+
+	if (bytes <= (u64)totalram_pages() * PAGE_SIZE / 4)
+		return 0;
+	return marker_refuse(error, 0,
+			     "%llu %s would take %llu MiB, over a quarter of memory; ask for fewer",
+			     nr, things, bytes >> 20);
 }
 
 /* Return: the bytes that the first line takes in @from, or an error. */

@@ -19,6 +19,7 @@ struct session_ops {
 int marker_session_add(const char *name, const struct session_ops *ops);
 ssize_t marker_write_line(const char __user *from, size_t size, struct line_error *error,
 			  int (*run)(struct line *line, void *data), void *data);
+int marker_check_memory(struct line_error *error, u64 nr, const char *things, size_t size);
 void marker_show_error(struct seq_file *m, const char *type, const struct line_error *error);
 
 #endif

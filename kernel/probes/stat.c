@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The life and the memory of a stat probe. */
-#include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "session.h"
 #include "stat.h"
 
 #define HITS_ROW	offsetof(struct stat_row, ns)
@@ -63,15 +63,10 @@ static void stat_detach(struct marker_link *link)
 static int alloc_groups(struct groups *groups, unsigned int nr, unsigned int key_words,
 			size_t row_size, struct line_error *error)
 {
-	u64 bytes = (u64)nr * row_size * num_possible_cpus();
+	int err = marker_check_memory(error, nr, "groups", row_size) ?:
+		  marker_groups_alloc(groups, nr, key_words);
 	unsigned int i;
-	int err;
 
-	if (bytes > (u64)totalram_pages() * PAGE_SIZE / 4)
-		return marker_refuse(error, 0,
-				     "%u groups would take %llu MiB, over a quarter of memory; ask for fewer",
-				     nr, bytes >> 20);
-	err = marker_groups_alloc(groups, nr, key_words);
 	for (i = 0; !err && i < nr; i++) {
 		group_at(groups, i)->row = alloc_row(row_size);
 		if (!group_at(groups, i)->row)

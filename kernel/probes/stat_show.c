@@ -24,15 +24,6 @@ struct printer {
 	char path[PATH_MAX];
 };
 
-#define sum_cpus(counter) ({							\
-	unsigned int __cpu;							\
-	u64 __sum = 0;								\
-										\
-	for_each_possible_cpu(__cpu)						\
-		__sum += READ_ONCE(*per_cpu_ptr(&(counter), __cpu));		\
-	__sum;									\
-})
-
 #define for_each_group(group, list) \
 	llist_for_each_entry(group, READ_ONCE((list)->first), node)
 
@@ -67,7 +58,7 @@ static u64 read_row(struct printer *p, const struct stat_row __percpu *row)
 		marker_histogram_merge(&p->all.ns, &p->row.ns);
 		return p->row.ns.count;
 	}
-	p->row.hits = sum_cpus(row->hits);
+	p->row.hits = marker_sum_cpus(row->hits);
 	p->all.hits += p->row.hits;
 	return p->row.hits;
 }
@@ -166,29 +157,21 @@ static void show_leaks(const struct printer *p)
 	for (i = 0; i < STAT_LEAK_SOURCES && (source = READ_ONCE(p->name->leaks[i])); i++) {
 		begin_record(p, "leak");
 		marker_show_source(p->m, source);
-		seq_printf(p->m, " count=%llu\n", sum_cpus(p->name->counts->leaks[i]));
+		seq_printf(p->m, " count=%llu\n", marker_sum_cpus(p->name->counts->leaks[i]));
 	}
 }
 
-static void show_accounts(const struct printer *p, const struct marker_counts *counts, u64 filtered)
+static void show_accounts(const struct printer *p, struct marker_counts *counts, u64 filtered)
 {
-	static const char *const causes[MARKER_NR_CAUSES] = {
-		[MARKER_CANCELLED] = "cancelled", [MARKER_RESTARTED] = "restarted",
-		[MARKER_RECLAIMED] = "reclaimed", [MARKER_UNLOADED] = "unloaded",
-		[MARKER_CLOCK] = "clock",
-	};
-	u64 abandoned = 0;
-	int cause;
-
-	for (cause = 0; cause < MARKER_NR_CAUSES; cause++)
-		abandoned += counts->abandoned[cause];
-	seq_printf(p->m, " started=%llu open=%llu dropped=%llu abandoned=%llu", counts->started,
-		   counts->started - p->all.ns.count - filtered - counts->dropped - abandoned,
-		   counts->dropped, abandoned);
-	for (cause = 0; cause < MARKER_NR_CAUSES; cause++)
-		seq_printf(p->m, " %s=%llu", causes[cause], counts->abandoned[cause]);
-	seq_printf(p->m, " unmatched=%llu lost_steps=%llu", counts->unmatched,
-		   counts->lost_steps + sum_cpus(p->name->counts->lost_steps));
+	seq_printf(p->m, " filtered=%llu", filtered);
+	if (!is_interval(p)) {
+		seq_printf(p->m, " missed=%llu", counts->missed);
+		return;
+	}
+	counts->lost_steps += marker_sum_cpus(p->name->counts->lost_steps);
+	marker_show_counts(p->m, counts);
+	seq_printf(p->m, " open=%llu", counts->started - p->all.ns.count - filtered -
+				       counts->dropped - marker_abandoned(counts));
 }
 
 /* Move what was written since @middle in front of what was written from @first to there. */
@@ -217,14 +200,12 @@ static void show_name(struct printer *p)
 		show_groups(p);
 	else
 		read_row(p, p->name->rest);
-	filtered = sum_cpus(p->name->counts->filtered);
+	filtered = marker_sum_cpus(p->name->counts->filtered);
 	marker_link_counts(p->name->link, &counts);
 
 	middle = p->m->count;
 	begin_record(p, is_interval(p) ? "interval" : "event");
-	if (is_interval(p))
-		show_accounts(p, &counts, filtered);
-	seq_printf(p->m, " filtered=%llu missed=%llu", filtered, counts.missed);
+	show_accounts(p, &counts, filtered);
 	end_with_row(p, &p->all);
 	if (middle != first)
 		rotate_output(p->m, first, middle);

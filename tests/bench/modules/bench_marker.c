@@ -16,6 +16,15 @@ BENCH_SUBJECT(pair)
 	trace_mark_end(bench_pair, cookie, "ret %d", 0);
 }
 
+BENCH_SUBJECT(steps)
+{
+	long cookie = trace_mark_start(bench_steps, "fd %d len %zu", fd, len);
+
+	trace_mark_step(bench_steps, cookie, first, "fd %d", fd);
+	trace_mark_step(bench_steps, cookie, second, "len %zu", len);
+	trace_mark_end(bench_steps, cookie, "ret %d", 0);
+}
+
 BENCH_SUBJECT(plain_pair)
 {
 	long cookie;

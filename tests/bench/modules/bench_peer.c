@@ -18,6 +18,14 @@ BENCH_SUBJECT(pair)
 	trace_peer_end(0);
 }
 
+BENCH_SUBJECT(steps)
+{
+	trace_peer_start(fd, len);
+	trace_peer_end(fd);
+	trace_peer_end(len);
+	trace_peer_end(0);
+}
+
 BENCH_SUBJECT(keyed_pair)
 {
 	trace_peer_start_key(key, fd, len);
