@@ -6,6 +6,7 @@
 #include <linux/blkdev.h>
 #include <linux/cgroup.h>
 #include <linux/clocksource.h>
+#include <linux/trace.h>
 
 #if !defined(CONFIG_64BIT)
 #error "kmark needs a 64-bit kernel"
@@ -13,8 +14,10 @@
 #error "kmark needs a kernel with CONFIG_TRACEPOINTS (turn on CONFIG_FTRACE and a tracer)"
 #elif !defined(CONFIG_PROC_FS)
 #error "kmark needs a kernel with CONFIG_PROC_FS"
-#elif !defined(CONFIG_GLOB)
-#error "kmark needs a kernel with CONFIG_GLOB (CONFIG_EVENT_TRACING selects it)"
+#elif !defined(CONFIG_EVENT_TRACING)
+#error "kmark needs a kernel with CONFIG_EVENT_TRACING (turn on CONFIG_FTRACE and a tracer)"
+#elif !defined(CONFIG_PERF_EVENTS)
+#error "kmark needs a kernel with CONFIG_PERF_EVENTS"
 #endif
 
 /* The CPU's own counter, and the vDSO mode of the clocksource that reads it. */
@@ -75,6 +78,17 @@ static inline bool marker_cgroup_path(u64 id, char *path, size_t size)
 	*(old) == __expected;							\
 })
 #endif
+
+/* Later kernels also take the systems that a new instance is to have. */
+static inline struct trace_array *marker_trace_array_get(const char *name)
+{
+	typedef struct trace_array *old_fn(const char *name);
+	typedef struct trace_array *new_fn(const char *name, const char *systems);
+	void *get = trace_array_get_by_name;
+
+	return __same_type(trace_array_get_by_name, old_fn) ? ((old_fn *)get)(name) :
+							      ((new_fn *)get)(name, NULL);
+}
 
 #ifdef BD_PARTNO
 #define marker_partno_byte(bdev) \

@@ -150,6 +150,56 @@ void marker_source_put(struct marker_source *source)
 	list_move_tail(&source->node, &source->point->old_sources);
 }
 
+static int walk_interval(const struct marker_point *start, marker_visit_fn *visit)
+{
+	const struct marker_point *point;
+	int err = visit(start, start);
+
+	marker_for_each_live_point(point, start->marker)
+		if (!err && point->keyed == start->keyed &&
+		    (point->kind == MARKER_STEP || point->kind == MARKER_END))
+			err = visit(point, start);
+	return err;
+}
+
+/**
+ * marker_walk_points - see the hooks that a probe would be offered, and arm nothing
+ * @visit: gets each hook's point and start, under marker.ko's mutex
+ *
+ * Return: 0, or the first other result of @visit.
+ */
+int marker_walk_points(marker_visit_fn *visit)
+{
+	const struct marker_point *point;
+	const struct marker *marker;
+	int err = 0;
+
+	mutex_lock(&marker_mutex);
+	list_for_each_entry(marker, &marker_list, node) {
+		marker_for_each_live_point(point, marker) {
+			if (!err && point->kind == MARKER_EVENT)
+				err = visit(point, NULL);
+			else if (!err && point->kind == MARKER_START)
+				err = walk_interval(point, visit);
+		}
+	}
+	mutex_unlock(&marker_mutex);
+	return err;
+}
+EXPORT_SYMBOL_GPL(marker_walk_points);
+
+/**
+ * marker_point_is_loaded - whether any module that has a point is loaded now
+ * @point: the point
+ *
+ * Return: the answer, which a module may change at any time.
+ */
+bool marker_point_is_loaded(const struct marker_point *point)
+{
+	return marker_point_is_live(point);
+}
+EXPORT_SYMBOL_GPL(marker_point_is_loaded);
+
 void marker_names_free(void)
 {
 	struct marker_source *source, *next_source;

@@ -411,6 +411,11 @@ static inline void *marker_saved(const struct marker_hook *hook,
 	__sum;									\
 })
 
+typedef int marker_visit_fn(const struct marker_point *point, const struct marker_point *start);
+
+int marker_walk_points(marker_visit_fn *visit);
+bool marker_point_is_loaded(const struct marker_point *point);
+
 /**
  * marker_probe_register - connect a probe to all that it matches, now and later
  * @probe: must stay valid until it is unregistered

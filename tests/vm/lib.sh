@@ -44,7 +44,7 @@ reset_machine() {
 		[ ! -d "$file" ] || rmdir "$file"
 	done
 	if [ -e "$TRACEFS/events/marker/enable" ]; then
-		echo 0 >"$TRACEFS/events/marker/enable"
+		: >"$TRACEFS/set_event"
 		: >"$TRACEFS/trace"
 	fi
 	# A process that was just killed may still hold a module.
