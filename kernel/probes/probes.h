@@ -7,15 +7,12 @@ int marker_control_init(void);
 void marker_control_exit(void);
 int marker_slow_init(void);
 void marker_slow_exit(void);
-
-#define MARKER_BUILTIN_PROBES				\
-	{ marker_control_init, marker_control_exit },	\
-	{ marker_slow_init, marker_slow_exit },		\
 int marker_events_init(void);
 void marker_events_exit(void);
 
 #define MARKER_BUILTIN_PROBES				\
 	{ marker_control_init, marker_control_exit },	\
+	{ marker_slow_init, marker_slow_exit },		\
 	{ marker_events_init, marker_events_exit },	\
 
 #endif
