@@ -4,7 +4,7 @@
 
 export RUN=/sys/module/cmd_load/parameters/run
 # kmark ... -- "${FIRE[@]}" JOB...
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2034
 FIRE=(sh -c 'for job; do printf %s "$job" >"$RUN" || exit; done' -)
 
 setup() {
