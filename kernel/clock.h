@@ -39,6 +39,8 @@ static __always_inline u64 marker_clock_read(s64 clock)
 
 static __always_inline u64 marker_counter_ns(u64 clock, u64 ticks)
 {
+	/* Or gcc, knowing that these were signed, adds a sign correction. */
+	OPTIMIZER_HIDE_VAR(clock);
 	return mul_u64_u64_shr(ticks, clock, MARKER_CLOCK_SHIFT);
 }
 

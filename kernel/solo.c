@@ -115,26 +115,46 @@ static __always_inline bool solo_find(const struct marker_hook *hook, long id, b
 	return likely(*slot) && solo_enter();
 }
 
-static notrace long solo_step(struct marker_site *site, const u64 *args, long id)
+/* The rest of a step that has entered the handler, and has timed @slot if @timed. */
+static __always_inline long hold_and_step(struct marker_site *site, const u64 *args, long id,
+					  const struct marker_hook *hook, struct marker_slot *slot,
+					  unsigned long cookie, bool timed, u64 ns)
 {
-	const struct marker_hook *hook = READ_ONCE(site->hook);
-	struct marker_slot *slot;
-	unsigned long cookie;
-	u64 ns;
-
-	if (!solo_find(hook, id, site->keyed, &slot, &cookie))
-		return marker_fire(site, args, id);
-	if (unlikely(data_race(slot->serial) != hook->serial ||
-		     !marker_clock_since(data_race(slot->clock), data_race(slot->began), &ns) ||
-		     !slot_hold(slot, cookie))) {
+	if (unlikely(!timed || data_race(slot->serial) != hook->serial || !slot_hold(slot, cookie))) {
 		nesting_set(0);
 		return marker_fire(site, args, id);
 	}
 	ns = step_time(slot, ns);
 	hook->timed(hook, &slot->interval, args, ns);
-	step_done(slot, cookie, hook->point, ns);
+	step_done(slot, slot->interval.id, hook->point, ns);
 	nesting_set(0);
 	return 0;
+}
+
+static notrace noinline long solo_step_anywhere(struct marker_site *site, const u64 *args, long id)
+{
+	const struct marker_hook *hook = READ_ONCE(site->hook);
+	struct marker_slot *slot;
+	unsigned long cookie;
+	bool timed;
+	u64 ns = 0;
+
+	if (!solo_find(hook, id, site->keyed, &slot, &cookie))
+		return marker_fire(site, args, id);
+	timed = marker_clock_since(data_race(slot->clock), data_race(slot->began), &ns);
+	return hold_and_step(site, args, id, hook, slot, cookie, timed, ns);
+}
+
+static notrace long solo_step(struct marker_site *site, const u64 *args, long cookie)
+{
+	struct marker_slot *slot = local_slot(cookie);
+	s64 clock = marker_counter_clock(), ticks;
+
+	if (unlikely(!cookie_is_local(cookie) || data_race(slot->clock) != clock) || !solo_enter())
+		return solo_step_anywhere(site, args, cookie);
+	ticks = marker_read_counter() - data_race(slot->began);
+	return hold_and_step(site, args, cookie, READ_ONCE(site->hook), slot, cookie, ticks >= 0,
+			     marker_counter_ns(clock, ticks));
 }
 
 notrace long marker_solo_end(struct marker_site *site, const u64 *args, long id)
@@ -216,7 +236,7 @@ marker_fire_t marker_solo_handler(const struct marker_point *point, struct marke
 		fire = point->keyed ? solo_start_key : starts[point->format.nr_args];
 		break;
 	case MARKER_STEP:
-		fire = solo_step;
+		fire = point->keyed ? solo_step_anywhere : solo_step;
 		break;
 	case MARKER_END:
 		fire = hook->quick_ends ? hook->quick_ends[point->keyed] : marker_solo_end;

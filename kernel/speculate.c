@@ -7,14 +7,13 @@
 #include "speculate.h"
 
 /* Whether or not one is free, this reads at most one bit for each. */
-static struct marker_buffer *take_buffer(struct marker_pool *pool)
+static __always_inline struct marker_buffer *take_buffer(const struct marker_pool *pool)
 {
-	const struct pool_cpu *mine = this_cpu_ptr(pool->cpus);
-	unsigned long *word = mine->taken, taken;
-	struct marker_buffer *first;
+	struct marker_buffer *first = this_cpu_read(pool->cpus->buffers);
+	unsigned long *word = this_cpu_read(pool->cpus->taken), taken;
+	int left = pool->nr_buffers;
 
-	for (first = mine->buffers; first < mine->buffers + pool->nr_buffers;
-	     first += BITS_PER_LONG, word++) {
+	do {
 		while (~(taken = READ_ONCE(*word))) {
 			struct marker_buffer *buffer = first + ffz(taken);
 
@@ -24,7 +23,10 @@ static struct marker_buffer *take_buffer(struct marker_pool *pool)
 				return buffer;
 			}
 		}
-	}
+		first += BITS_PER_LONG;
+		word++;
+		left -= BITS_PER_LONG;
+	} while (left > 0);
 	return NULL;
 }
 
