@@ -49,3 +49,7 @@ test_the_module_builds_in_its_tree() {
 	make -j2 module KDIR="$kdir"
 	assert_contains "$(PATH=$PATH:/sbin modinfo -F name marker.ko)" marker
 }
+
+test_a_missing_library_is_named() {
+	PKG_CONFIG_LIBDIR=$PWD assert_fails "needs the headers of json-c" make -C "$TOP" tools
+}
