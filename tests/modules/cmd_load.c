@@ -8,19 +8,28 @@
  *   irq KEY			a start in a hard interrupt
  *   leak TIMES			starts whose end is skipped
  */
-#include <linux/delay.h>
 #include <linux/irq_work.h>
 #include <linux/marker.h>
 #include <linux/module.h>
+#include <linux/timekeeping.h>
 
 static int irq_key;
+
+/* Not udelay(), which runs short if the guest was calibrated on a busy host. */
+static void spin(unsigned int us)
+{
+	u64 end = ktime_get_raw_ns() + us * NSEC_PER_USEC;
+
+	while (ktime_get_raw_ns() < end)
+		cpu_relax();
+}
 
 static void do_read(int fd, unsigned long len, unsigned int us)
 {
 	long cookie = trace_mark_start(cmd_read, "fd %d len %lu", fd, len);
 
 	trace_mark_step(cmd_read, cookie, locked, MARK_NOARGS);
-	udelay(us);
+	spin(us);
 	if (fd < 0)
 		trace_mark_cancel(cmd_read, cookie);
 	else
