@@ -50,6 +50,6 @@ test_the_module_builds_in_its_tree() {
 	assert_contains "$(PATH=$PATH:/sbin modinfo -F name marker.ko)" marker
 }
 
-test_a_missing_library_is_named() {
-	PKG_CONFIG_LIBDIR=$PWD assert_fails "needs the headers of json-c" make -C "$TOP" tools
+test_a_library_is_missing() {
+	PKG_CONFIG_LIBDIR=$PWD assert_fails "scripts/need build" make -C "$TOP" tools
 }
