@@ -35,8 +35,9 @@ static bool read_memory(void *to, const void *from, size_t len, bool user)
 {
 	if (!user)
 		return !copy_from_kernel_nofault(to, from, len);
-	/* An interrupt would read a bystander's memory. */
-	return in_task() && !copy_from_user_nofault(to, (__force const void __user *)from, len);
+	/* An interrupt or a kernel thread would read a bystander's memory. */
+	return in_task() && current->mm &&
+	       !copy_from_user_nofault(to, (__force const void __user *)from, len);
 }
 
 #define peek(to, from) read_memory(to, from, sizeof(*(to)), false)
