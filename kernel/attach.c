@@ -320,12 +320,22 @@ static int start_probe(struct marker_probe *probe, struct module *owner)
 	return err;
 }
 
+/*
+ * Ends come off first and starts last. A newer probe's serial in a slot would
+ * otherwise bring this one the end of an interval whose beginning it missed.
+ */
 static void unhook(struct marker_link *link)
 {
 	struct marker_hook *hook;
+	int kind;
 
-	list_for_each_entry(hook, &link->hooks, link_node)
-		hlist_del_rcu(&hook->point_node);
+	for (kind = MARKER_CANCEL; kind >= MARKER_EVENT; kind--) {
+		list_for_each_entry(hook, &link->hooks, link_node)
+			if (hook->point->kind == kind)
+				hlist_del_rcu(&hook->point_node);
+		/* Pairs with slot_publish() or slot_release(), and the cmpxchg() that follows it. */
+		smp_wmb();
+	}
 	list_del_rcu(&link->marker_node);
 	marker_arm_without_solo(link->marker);
 }
