@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turn a printk format into named, typed fields. */
 #include <linux/ctype.h>
+#include <linux/export.h>
+#include <linux/kernel.h>
 #include <linux/string.h>
 
 #include "format.h"

@@ -2,7 +2,7 @@
 #ifndef MARKER_FORMAT_H
 #define MARKER_FORMAT_H
 
-#include <linux/marker_probe.h>
+#include <linux/marker_format.h>
 
 #define MARKER_FORMAT_MAX	1023
 

@@ -2,6 +2,7 @@
 /* Parse an expression in the syntax of ftrace's filters. */
 #include <linux/bitops.h>
 #include <linux/ctype.h>
+#include <linux/kernel.h>
 #include <linux/string.h>
 
 #include "filter.h"

@@ -3,7 +3,7 @@
 #ifndef MARKER_LINE_H
 #define MARKER_LINE_H
 
-#include <linux/marker_probe.h>
+#include <linux/marker_format.h>
 
 #define LINE_MAX_LEN	1023
 

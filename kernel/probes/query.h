@@ -3,6 +3,8 @@
 #ifndef MARKER_QUERY_H
 #define MARKER_QUERY_H
 
+#include <linux/marker_probe.h>
+
 #include "filter.h"
 
 enum operand_source {
