@@ -4,7 +4,7 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 KERNEL_OPTION = $(if $(KERNEL),-k $(KERNEL))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all module tools demo shell test lint bench clean help
+.PHONY: all module tools demo shell test lint bench fuzz clean help
 
 all: module tools
 
@@ -31,6 +31,11 @@ lint:
 bench:
 	@tests/bench/run $(KERNEL_OPTION) $(ROWS)
 
+fuzz:
+	@for parser in format control duration; do \
+		tests/fuzz/run $$parser -max_total_time=$(or $(SECONDS_EACH),60) || exit; \
+	done
+
 clean:
 	rm -rf build
 	$(MAKE) -C tools clean
@@ -45,5 +50,6 @@ help:
 	@echo 'make test [TESTS=NAMES]   the tests, on the host and in VMs'
 	@echo 'make lint [FILES=PATHS]   checkpatch, sparse, clang-tidy and shellcheck'
 	@echo 'make bench [ROWS=GROUPS]  the cost of markers, beside BPF and ftrace'
+	@echo 'make fuzz [SECONDS_EACH=60] fuzz the parsers on the host'
 	@echo 'make clean                remove what was built; guest kernels stay in their cache'
 	@echo 'KERNEL=6.12|6.12-rt|6.1|debug chooses the kernel of the VM.'
