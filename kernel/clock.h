@@ -11,8 +11,8 @@
 #ifndef MARKER_CLOCK_H
 #define MARKER_CLOCK_H
 
+#include <linux/ktime.h>
 #include <linux/math64.h>
-#include <linux/timekeeping.h>
 
 #include "compat.h"
 

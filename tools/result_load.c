@@ -93,7 +93,7 @@ static struct bucket to_bucket(const struct loader *loader, struct json_object *
 		refuse(loader, "each bucket of \"%s\" must be [LOW, HIGH, COUNT]", key);
 	low = to_integer(loader, json_object_array_get_idx(triple, 0), key);
 	high = to_integer(loader, json_object_array_get_idx(triple, 1), key);
-	if (low > high || low < INT64_MIN - 1e18 || high > UINT64_MAX + 1e18)
+	if (low > high || low < INT64_MIN - 1e18 || high > (double)UINT64_MAX + 1e18)
 		refuse(loader, "\"%s\" has a bucket with impossible bounds", key);
 	/* Found again from its middle, since jq rounds bounds beyond 2^53. */
 	bucket = hist_bucket_of((low + high) / 2);
