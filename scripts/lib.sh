@@ -14,6 +14,16 @@ die() {
 	exit 1
 }
 
+CLANG=clang-19
+
+# Where the programs for a guest are built; most guests share theirs.
+programs_dir() {
+	case $1 in
+	arm64 | clang) echo "build/$1" ;;
+	*) echo build ;;
+	esac
+}
+
 # /dev/kvm can open on a machine where no guest runs.
 kvm_works() {
 	[ -w /dev/kvm ] && grep -qwE 'vmx|svm' /proc/cpuinfo

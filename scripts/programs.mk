@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The programs of a guest, one from each C file. Run from the top by scripts/build.
 
-BIN := build/bin
+OUT := build
+BIN := $(OUT)/bin
 CFLAGS := -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE -Iinclude/uapi
 
 programs = $(patsubst $(1)/%.c,$(BIN)/%,$(wildcard $(1)/*.c))
@@ -15,7 +16,7 @@ bench: samples $(call programs,tests/bench/programs) \
 	$(patsubst tests/bench/%.c,build/%.o,$(wildcard tests/bench/bpf/*.c))
 
 kmark: | $(BIN)
-	$(MAKE) -C tools O=$(CURDIR)/build/tools CC="$(CC) -Werror"
+	$(MAKE) -C tools O=$(CURDIR)/$(OUT)/tools CC="$(CC) -Werror"
 	ln -sf ../tools/kmark $(BIN)/kmark
 
 # A file adds flags of its own in a line such as: /* build: -O0 -pthread */
