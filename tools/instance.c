@@ -120,8 +120,8 @@ struct instance *instance_create(u64 buffer_kb)
 	instance_set(instance, "trace_clock", "mono");
 	instance_set(instance, "buffer_percent", "10");
 	/* A new instance inherits the options of the top one. */
-	instance_set(instance, "options/overwrite", "1");
-	instance_set(instance, "options/record-cmd", "1");
+	instance_set(instance, "trace_options", "overwrite");
+	instance_set(instance, "trace_options", "record-cmd");
 
 	instance->tep = must(tep_alloc());
 	tep_set_long_size(instance->tep, sizeof(u64));

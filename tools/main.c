@@ -14,6 +14,7 @@ static const struct command *const commands[] = {
 	&cmd_enable,
 	&cmd_disable,
 	&cmd_diff,
+	&cmd_slow,
 	&cmd_report,
 };
 

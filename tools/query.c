@@ -100,6 +100,7 @@ void query_enable(const struct query *query, const char *glob, FILE *file)
 		append(&request.line, " steps");
 	if (query->groups)
 		add_part(&request, "--groups", "groups=", groups);
+	append(&request.line, "%s", query->words ?: "");
 	if (query->where)
 		add_part(&request, "--where", "where ", query->where);
 	if (strlen(request.line) > MAX_LINE)

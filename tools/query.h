@@ -12,6 +12,7 @@ struct query {
 	const char *value, *where;
 	bool steps;
 	u64 groups;
+	const char *words;	/* more for the line, each after a space; may be NULL */
 	struct option_spec specs[6];
 };
 
