@@ -15,6 +15,7 @@ module:
 tools:
 	@scripts/check-host tools
 	$(MAKE) -C tools
+	$(MAKE) -C lib
 
 demo:
 	@scripts/vm $(KERNEL_OPTION) -b samples scripts/guest/demo
@@ -39,6 +40,7 @@ fuzz:
 clean:
 	rm -rf build
 	$(MAKE) -C tools clean
+	$(MAKE) -C lib clean
 	find . -name .git -prune -o -type f \( -name '*.o' -o -name '*.ko' -o -name '*.mod' \
 		-o -name '*.mod.c' -o -name '.*.cmd' -o -name Module.symvers \
 		-o -name modules.order \) -exec rm {} +

@@ -3,7 +3,8 @@
 
 OUT := build
 BIN := $(OUT)/bin
-CFLAGS := -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE -Iinclude/uapi
+LIBRARY := $(OUT)/lib/libkmark-stack.so
+CFLAGS := -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE -Iinclude/uapi -Ilib
 
 programs = $(patsubst $(1)/%.c,$(BIN)/%,$(wildcard $(1)/*.c))
 vpath %.c samples/user tests/programs tests/bench/programs
@@ -19,9 +20,12 @@ kmark: | $(BIN)
 	$(MAKE) -C tools O=$(CURDIR)/$(OUT)/tools CC="$(CC) -Werror"
 	ln -sf ../tools/kmark $(BIN)/kmark
 
+$(LIBRARY): $(wildcard lib/*.[ch])
+	$(MAKE) -C lib O=$(CURDIR)/$(@D) CC="$(CC) -Werror"
+
 # A file adds flags of its own in a line such as: /* build: -O0 -pthread */
-$(BIN)/%: %.c | $(BIN)
-	$(CC) $(CFLAGS) -MMD -MP -MF $(BIN)/.$*.d -o $@ $< $(shell sed -n 's|^/\* build: \(.*\) \*/$$|\1|p' $<)
+$(BIN)/%: %.c | $(BIN) $(LIBRARY)
+	$(CC) $(CFLAGS) -L$(dir $(LIBRARY)) -MMD -MP -MF $(BIN)/.$*.d -o $@ $< $(shell sed -n 's|^/\* build: \(.*\) \*/$$|\1|p' $<)
 
 build/bpf/%.o: tests/bench/bpf/%.c $(wildcard tests/bench/bpf/*.h)
 	mkdir -p $(@D)

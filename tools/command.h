@@ -29,6 +29,7 @@ extern const struct command cmd_enable;
 extern const struct command cmd_disable;
 extern const struct command cmd_diff;
 extern const struct command cmd_slow;
+extern const struct command cmd_stacks;
 extern const struct command cmd_report;
 
 #endif

@@ -16,6 +16,7 @@ static const struct command *const commands[] = {
 	&cmd_diff,
 	&cmd_slow,
 	&cmd_report,
+	&cmd_stacks,
 };
 
 static void print_help(FILE *out)
