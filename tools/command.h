@@ -30,6 +30,8 @@ extern const struct command cmd_disable;
 extern const struct command cmd_diff;
 extern const struct command cmd_slow;
 extern const struct command cmd_stacks;
+extern const struct command cmd_trace;
+extern const struct command cmd_record;
 extern const struct command cmd_report;
 
 #endif

@@ -196,6 +196,8 @@ bool instance_enable(struct instance *instance, const char *events)
 void instance_stop(struct instance *instance)
 {
 	instance_set(instance, "tracing_on", "0");
+	if (tracefs_instance_file_clear(instance->tracefs, "set_event"))
+		die("cannot disable the events in tracefs: %s", strerror(errno));
 	stopped = true;
 }
 

@@ -37,7 +37,7 @@ void instance_destroy(struct instance *instance);
 bool instance_enable(struct instance *instance, const char *events);
 /* Writes to one of the instance's files, or dies. */
 void instance_set(struct instance *instance, const char *file, const char *text);
-/* Ends recording. The next read then gives all that is left. */
+/* Ends recording, and disables all events. The next read then gives all that is left. */
 void instance_stop(struct instance *instance);
 
 /* Passes on the events so far, in time order. Never blocks, and returns however fast they come. */

@@ -15,6 +15,8 @@ static const struct command *const commands[] = {
 	&cmd_disable,
 	&cmd_diff,
 	&cmd_slow,
+	&cmd_trace,
+	&cmd_record,
 	&cmd_report,
 	&cmd_stacks,
 };

@@ -27,6 +27,9 @@ void report_read(struct report *report, void (*visit)(const struct event *event,
 		 void *context);
 /* An object of the type "recording": the totals, with which JSON ends. */
 struct json_object *report_totals(const struct report *report);
+/* Print an event, and any loss just before it, to the FILE @out. */
+void report_print_text(const struct event *event, void *out);
+void report_print_json(const struct event *event, void *out);
 /* An event as --json shows it. */
 struct json_object *report_event_json(const struct event *event);
 /* Walks @nest, adds its stacks to @flame, and notes what did not balance. */

@@ -18,7 +18,7 @@ static void print_loss_json(const struct event *event, FILE *out)
 	jsonl_print(object, out);
 }
 
-static void print_json(const struct event *event, void *out)
+void report_print_json(const struct event *event, void *out)
 {
 	if (event->lost_before)
 		print_loss_json(event, out);
@@ -38,7 +38,7 @@ static void print_safely(const char *text, FILE *out)
 	fputs(safe, out);
 }
 
-static void print_text(const struct event *event, void *out)
+void report_print_text(const struct event *event, void *out)
 {
 	const struct place *place = event->kind == KIND_INTERVAL ? &event->starter : &event->place;
 	char *comm __autofree = text_safe(place->comm);
@@ -69,7 +69,7 @@ void report_lines(struct report *report)
 {
 	FILE *out = output_begin(&report->output);
 
-	report_read(report, report->json ? print_json : print_text, out);
+	report_read(report, report->json ? report_print_json : report_print_text, out);
 	if (report->json)
 		jsonl_print(report_totals(report), out);
 }

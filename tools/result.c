@@ -23,6 +23,20 @@ const char *const counter_names[NR_COUNTERS] = {
 	[MISSED] = "missed",
 };
 
+const char *const counter_meanings[NR_COUNTERS] = {
+	[OPEN] = "still open",
+	[DROPPED] = "dropped: no room in the table; load marker.ko with a larger slots=",
+	[CANCELLED] = "abandoned: cancelled",
+	[RESTARTED] = "abandoned: the key was started again",
+	[RECLAIMED] = "abandoned: reclaimed when the table was full",
+	[UNLOADED] = "abandoned: the module was unloaded",
+	[CLOCK] = "abandoned: the clock changed or ran backwards",
+	[UNMATCHED] = "unmatched: ends whose start was not seen",
+	[LOST_STEPS] = "steps lost",
+	[FILTERED] = "filtered out by --where",
+	[MISSED] = "missed: fired inside a probe",
+};
+
 const struct hist_keys time_keys = { "count", "hist_ns", "sum_ns", "min_ns", "max_ns" };
 const struct hist_keys value_keys = {
 	"value_count", "value_hist", "value_sum", "value_min", "value_max",

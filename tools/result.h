@@ -22,6 +22,8 @@ enum counter {
 
 /* As /proc and the JSON spell them. */
 extern const char *const counter_names[NR_COUNTERS];
+/* For people; NULL for the totals. */
+extern const char *const counter_meanings[NR_COUNTERS];
 
 struct hist_keys {
 	const char *count, *buckets, *sum, *min, *max;

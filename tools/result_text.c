@@ -209,24 +209,11 @@ static void print_leaks(const struct printer *printer, const struct row *row)
 
 static void print_accounting(const struct printer *printer, const struct row *row)
 {
-	static const char *const meanings[NR_COUNTERS] = {
-		[OPEN] = "still open",
-		[DROPPED] = "dropped: no room in the table; load marker.ko with a larger slots=",
-		[CANCELLED] = "abandoned: cancelled",
-		[RESTARTED] = "abandoned: the key was started again",
-		[RECLAIMED] = "abandoned: reclaimed when the table was full",
-		[UNLOADED] = "abandoned: the module was unloaded",
-		[CLOCK] = "abandoned: the clock changed or ran backwards",
-		[UNMATCHED] = "unmatched: ends whose start was not seen",
-		[LOST_STEPS] = "steps lost",
-		[FILTERED] = "filtered out by --where",
-		[MISSED] = "missed: fired inside a probe",
-	};
 	FILE *out = printer->out;
 	bool any = false;
 
 	for (int i = 0; i < NR_COUNTERS; i++) {
-		if (!meanings[i] || !row->counters[i])
+		if (!counter_meanings[i] || !row->counters[i])
 			continue;
 		if (!any && row->is_interval)
 			fprintf(out, "\n%s: %llu started, %llu timed\n", row->name,
@@ -234,7 +221,7 @@ static void print_accounting(const struct printer *printer, const struct row *ro
 		else if (!any)
 			fprintf(out, "\n%s: %llu counted\n", row->name, row->figures.count);
 		any = true;
-		fprintf(out, "%*s%llu %s", INDENT, "", row->counters[i], meanings[i]);
+		fprintf(out, "%*s%llu %s", INDENT, "", row->counters[i], counter_meanings[i]);
 		if (i == OPEN)
 			print_starts(printer, row);
 		fputc('\n', out);

@@ -64,7 +64,8 @@ struct marker_event {
 #define for_each_part(source, event) \
 	for (source = (event)->start ? OPERAND_START : OPERAND_OWN; source <= OPERAND_OWN; source++)
 
-struct event_losses {
+struct event_counts {
+	u64 finished;	/* intervals, written or not */
 	u64 filtered;
 	u64 refused;	/* by the ring buffer */
 };
@@ -74,7 +75,7 @@ struct event_writer {
 	struct trace_event_file *file;	/* NULL for perf, and until a session has the event */
 	struct marker_event *event;
 	const struct bound_test *where;
-	struct event_losses __percpu *losses;
+	struct event_counts __percpu *counts;
 	bool hashes_pointers;
 };
 

@@ -28,7 +28,7 @@ struct trace_session {
 /* One for each link. */
 struct traced_name {
 	const struct marker_link *link;
-	struct event_losses __percpu *losses;
+	struct event_counts __percpu *counts;
 	struct list_head node;
 };
 
@@ -54,8 +54,8 @@ static int session_attach(struct marker_link *link)
 	struct trace_session *session = link_session(link);
 
 	if (name)
-		name->losses = alloc_percpu(struct event_losses);
-	if (!name || !name->losses) {
+		name->counts = alloc_percpu(struct event_counts);
+	if (!name || !name->counts) {
 		kfree(name);
 		return -ENOMEM;
 	}
@@ -71,7 +71,7 @@ static void session_detach(struct marker_link *link)
 {
 	struct traced_name *name = link->data;
 
-	free_percpu(name->losses);
+	free_percpu(name->counts);
 	kfree(name);
 }
 
@@ -89,7 +89,7 @@ static int session_connect(struct marker_hook *hook)
 	outlet->point = hook->point;
 	outlet->start = hook->start;
 	outlet->writer.where = nr_tests && whole ? outlet->tests : BOUND_ACCEPT;
-	outlet->writer.losses = name->losses;
+	outlet->writer.counts = name->counts;
 	/* Recordings are made to be shown and passed on. */
 	outlet->writer.hashes_pointers = true;
 	hook->data = outlet;
@@ -292,29 +292,26 @@ static void *session_start(struct line *line)
 static void show_name(struct seq_file *m, const struct traced_name *name)
 {
 	const struct marker *marker = name->link->marker;
-	struct event_losses losses = {};
+	struct event_counts ours = {};
 	struct marker_counts counts;
-	u64 abandoned = 0;
-	unsigned int i;
+	unsigned int cpu;
 
+	for_each_possible_cpu(cpu) {
+		ours.filtered += READ_ONCE(per_cpu_ptr(name->counts, cpu)->filtered);
+		ours.finished += READ_ONCE(per_cpu_ptr(name->counts, cpu)->finished);
+		ours.refused += READ_ONCE(per_cpu_ptr(name->counts, cpu)->refused);
+	}
+	/* After ours, so that whatever has finished has also started. */
 	marker_link_counts(name->link, &counts);
-	for_each_possible_cpu(i) {
-		losses.filtered += READ_ONCE(per_cpu_ptr(name->losses, i)->filtered);
-		losses.refused += READ_ONCE(per_cpu_ptr(name->losses, i)->refused);
-	}
-	seq_printf(m, "%s name=%s filtered=%llu refused=%llu missed=%llu",
-		   marker->interval ? "interval" : "event", marker->name, losses.filtered,
-		   losses.refused, counts.missed);
+	seq_printf(m, "%s name=%s", marker->interval ? "interval" : "event", marker->name);
+	seq_printf(m, " filtered=%llu refused=%llu", ours.filtered, ours.refused);
 	if (marker->interval) {
-		for (i = 0; i < MARKER_NR_CAUSES; i++)
-			abandoned += counts.abandoned[i];
-		seq_printf(m, " started=%llu dropped=%llu abandoned=%llu cancelled=%llu restarted=%llu reclaimed=%llu unloaded=%llu clock=%llu unmatched=%llu lost_steps=%llu",
-			   counts.started, counts.dropped, abandoned,
-			   counts.abandoned[MARKER_CANCELLED], counts.abandoned[MARKER_RESTARTED],
-			   counts.abandoned[MARKER_RECLAIMED], counts.abandoned[MARKER_UNLOADED],
-			   counts.abandoned[MARKER_CLOCK], counts.unmatched, counts.lost_steps);
+		marker_show_counts(m, &counts);
+		seq_printf(m, " count=%llu open=%llu\n", ours.finished - min(ours.filtered, ours.finished),
+			   counts.started - ours.finished - counts.dropped - marker_abandoned(&counts));
+	} else {
+		seq_printf(m, " missed=%llu\n", counts.missed);
 	}
-	seq_putc(m, '\n');
 }
 
 static int session_show(struct seq_file *m, void *data)

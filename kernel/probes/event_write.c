@@ -143,8 +143,14 @@ static __always_inline struct trace_event_file *file_to_write(const struct event
 
 static noinline __cold void count_refusal(const struct event_writer *writer)
 {
-	if (writer->losses)
-		this_cpu_inc(writer->losses->refused);
+	if (writer->counts)
+		this_cpu_inc(writer->counts->refused);
+}
+
+static __always_inline void count_finished(const struct event_writer *writer)
+{
+	if (writer->counts)
+		this_cpu_inc(writer->counts->finished);
 }
 
 static __always_inline void to_ftrace(const struct event_writer *writer, const struct sample *sample)
@@ -154,7 +160,7 @@ static __always_inline void to_ftrace(const struct event_writer *writer, const s
 	void *record;
 
 	if (!filter_accepts(writer->where, sample, false)) {
-		this_cpu_inc(writer->losses->filtered);
+		this_cpu_inc(writer->counts->filtered);
 		return;
 	}
 	file = file_to_write(writer);
@@ -209,6 +215,13 @@ static notrace void name##_started(const struct marker_hook *hook,				\
 DEFINE_WRITERS(ftrace, to_ftrace)
 DEFINE_WRITERS(perf, to_perf)
 
+static notrace void ftrace_end(const struct marker_hook *hook, const struct marker_interval *interval,
+			       const u64 *args, u64 ns)
+{
+	count_finished(hook->data);
+	ftrace_timed(hook, interval, args, ns);
+}
+
 /* The usual case, where each argument is a number and there is no filter of ours. */
 
 static __always_inline void put_plain(void *record, const struct event_part *part, const u64 *args,
@@ -250,6 +263,7 @@ static __always_inline void write_plain(const struct event_writer *writer,
 static notrace void plain_end(const struct marker_hook *hook, const struct marker_interval *interval,
 			      const u64 *args, u64 ns)
 {
+	count_finished(hook->data);
 	write_plain(hook->data, interval, args, ns, true, 0);
 }
 
@@ -300,10 +314,12 @@ void marker_event_hook_ftrace(struct marker_hook *hook, struct event_writer *wri
 	};
 	const struct marker_point *point = hook->point;
 	bool plain = is_plain(&point->format, writer);
-	bool plain_pair = plain && point->kind == MARKER_END && is_plain(&hook->start->format, writer);
+	marker_timed_fn *timed = ftrace_timed;
 
+	if (point->kind == MARKER_END)
+		timed = plain && is_plain(&hook->start->format, writer) ? plain_end : ftrace_end;
 	set_callback(hook, writer, plain ? plain_hits[point->format.nr_fields] : ftrace_hit,
-		     ftrace_started, plain_pair ? plain_end : ftrace_timed);
+		     ftrace_started, timed);
 }
 
 void marker_event_hook_perf(struct marker_hook *hook, struct event_writer *writer)
