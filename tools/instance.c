@@ -34,7 +34,7 @@ static void destroy_at_exit(void)
 /* The kernel refuses to remove one whose command still has its buffers open. */
 static void remove_leftovers(void)
 {
-	char **names = tracefs_instances("^kmark-[0-9]+$");
+	char **names = tracefs_instances("^kmark-[0-9][0-9]*$");
 
 	for (char **name = names; name && *name; name++) {
 		struct tracefs_instance *old = tracefs_instance_alloc(NULL, *name);

@@ -45,6 +45,15 @@ static char *choose_name(const char *system, const char *wanted)
 	return name;
 }
 
+/*
+ * trace_event_raw_init() would also search the print_fmt for pointers that may
+ * dangle. We record none, and it takes the way that we print a %c for one.
+ */
+static int assign_id(struct trace_event_call *call)
+{
+	return register_trace_event(&call->event) ? 0 : -ENOSPC;
+}
+
 static void free_event(struct marker_event *event)
 {
 	hash_del(&event->by_points);
@@ -71,7 +80,7 @@ static struct marker_event *new_event(const struct marker_point *point,
 
 	event->class.system = whole ? "marker" : "marker_point";
 	event->class.reg = marker_event_reg;
-	event->class.raw_init = trace_event_raw_init;
+	event->class.raw_init = assign_id;
 	INIT_LIST_HEAD(&event->class.fields);
 	event->tracepoint.name = choose_name(event->class.system,
 					     whole ? point->marker->name : point->name);

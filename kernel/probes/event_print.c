@@ -186,9 +186,9 @@ static void put_conversion(struct text *text, const struct marker_format *format
 	} else if (field->type == MARKER_POINTER) {
 		put(text, "%%p");
 	} else {
-		/* libtraceevent knows no other flags. */
+		/* libtraceevent knows no other flags, nor %c, but takes a u8 for a string. */
 		integer_spec(spec, format, field, "-#0");
-		put(text, "%s", field->conversion == 'c' ? "%c" : spec);
+		put(text, "%s", field->conversion == 'c' ? "%.1s" : spec);
 	}
 }
 

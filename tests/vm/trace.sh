@@ -2,6 +2,7 @@
 # shellcheck shell=bash disable=SC2016
 # kmark trace and kmark record, and other tracers on our events.
 
+TIME_LIMIT=60
 FIRE=/sys/module/ev_fire/parameters
 
 setup() {
@@ -30,6 +31,7 @@ assert_no_instances() {
 test_trace_shows_an_init_that_fails() {
 	local status=0
 
+	unload ev_fire
 	kmark trace 'ev_*' --where 'size != 2' -- sh -c 'modprobe ev_new; modprobe ev_old fail=1' >out || status=$?
 	assert_equal $status 1
 	assert_matches "$(<out)" "^[^"$'\n'"]* modprobe-[0-9]+ +ev_edited: why edited size 1099511627776
