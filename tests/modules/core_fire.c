@@ -8,6 +8,7 @@
 #include <linux/marker.h>
 #include <linux/module.h>
 #include <linux/sched.h>
+#include <linux/syscore_ops.h>
 
 #include "core_nmi.h"
 
@@ -130,6 +131,19 @@ VERB(migrate)
 	trace_mark_end(core_migrate, cookie, "to %d", raw_smp_processor_id());
 }
 
+/* The innermost part of a suspend, which stops the clocks and leaves the devices alone. */
+VERB(suspend)
+{
+#ifdef CONFIG_PM_SLEEP
+	local_irq_disable();
+	if (!syscore_suspend()) {
+		mdelay(value);
+		syscore_resume();
+	}
+	local_irq_enable();
+#endif
+}
+
 static __always_inline void inlined(long n)
 {
 	trace_mark_scope(core_inline, "n %ld", n);
@@ -167,7 +181,7 @@ static const struct verb {
 	LISTED(start), LISTED(step_a), LISTED(step_b), LISTED(end), LISTED(cancel), LISTED(pair),
 	LISTED(set_cookie), LISTED(start_key), LISTED(end_key), LISTED(restart_key), LISTED(event),
 	LISTED(start_text), LISTED(end_text), LISTED(leak), LISTED(recurse), LISTED(migrate),
-	LISTED(inline), LISTED(plain), LISTED(near_miss),
+	LISTED(inline), LISTED(plain), LISTED(near_miss), LISTED(suspend),
 };
 
 static struct {

@@ -155,6 +155,16 @@ test_the_clocksource_changes() {
 	done
 }
 
+test_an_interval_across_a_suspend() {
+	measure
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	fire start
+	fire suspend value=2000
+	fire end
+	fire pair
+	accounts core_op started=2 count=1 clock=1
+}
+
 test_durations_agree_with_the_wall_clock() {
 	local times=()
 
