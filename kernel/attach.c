@@ -255,6 +255,8 @@ static int attach(struct marker_probe *probe, struct marker *marker)
 		activate(link);
 		err = link->pairs ? hook_interval(link, point) : add_hook(link, point, NULL, 0);
 	}
+	/* Not before, or all that ends while the sites are patched would be unmatched. */
+	WRITE_ONCE(link->counting, link->active);
 	return err;
 }
 

@@ -44,9 +44,21 @@ static inline bool marker_point_is_live(const struct marker_point *point)
 	return !list_empty(&point->sources);
 }
 
-#define marker_for_each_live_point(point, marker)		\
-	list_for_each_entry(point, &(marker)->points, node)	\
-		if (marker_point_is_live(point))
+/* Return: the first live point of @marker after @node, or NULL. */
+static inline struct marker_point *marker_next_live_point(const struct marker *marker,
+							  const struct list_head *node)
+{
+	struct list_head *next;
+
+	for (next = node->next; next != &marker->points; next = next->next)
+		if (marker_point_is_live(list_entry(next, struct marker_point, node)))
+			return list_entry(next, struct marker_point, node);
+	return NULL;
+}
+
+#define marker_for_each_live_point(point, marker)				\
+	for (point = marker_next_live_point(marker, &(marker)->points); point;	\
+	     point = marker_next_live_point(marker, &point->node))
 
 /* names.c */
 struct marker_point *marker_point_get(const char *name, size_t name_len, enum marker_kind kind,

@@ -24,7 +24,7 @@ static struct scratch __percpu *scratch __read_mostly;
  */
 bool marker_nest(u32 *outer)
 {
-	u32 now = preempt_count() | !IS_ENABLED(CONFIG_PREEMPT_COUNT);
+	u32 now = preempt_count() + !IS_ENABLED(CONFIG_PREEMPT_COUNT);	/* never 0 */
 
 	*outer = raw_cpu_read(marker_nesting);
 	if (unlikely(*outer) && *outer != NESTING_SOLO &&

@@ -126,7 +126,7 @@ void marker_history_show(struct seq_file *m, const char *type, const struct mark
 
 	scratch->used = buffer ? smp_load_acquire(&buffer->used) : 0;	/* see above */
 	if (buffer)
-		data_race(memcpy(scratch->records, buffer->records, scratch->used));
+		data_race(memcpy(scratch->records, buffer->records, scratch->used)); /* checked below */
 	/* Pairs with the cmpxchg() that claims or hands over the slot, before any discard. */
 	smp_rmb();
 	if (slot_cookie(cookie_slot(interval->id)) != interval->id)

@@ -20,7 +20,7 @@ void marker_retire(struct marker_slot *slot)
 	marker_slot_free(slot);
 }
 
-void marker_abandon_claimed(struct marker_slot *slot, enum marker_cause cause)
+static __always_inline void tell_abandoned(struct marker_slot *slot, enum marker_cause cause)
 {
 	const struct marker_hook *hook;
 
@@ -33,6 +33,11 @@ void marker_abandon_claimed(struct marker_slot *slot, enum marker_cause cause)
 			this_cpu_inc(hook->counts->unmatched);
 		}
 	}
+}
+
+void marker_abandon_claimed(struct marker_slot *slot, enum marker_cause cause)
+{
+	tell_abandoned(slot, cause);
 	marker_retire(slot);
 }
 
@@ -50,16 +55,26 @@ static bool abandon(struct marker_slot *slot, unsigned long cookie, enum marker_
 	return false;
 }
 
-static struct marker_slot *take_slot(const struct marker_source *source)
+/* Return: a slot of this CPU with its id and source set, or NULL. */
+struct marker_slot *marker_take_or_reclaim(const struct marker_source *source)
 {
 	struct marker_slot *slot = marker_slot_take(source);
+	const struct marker_point *victim;
 
 	if (likely(slot))
 		return slot;
 	slot = marker_slot_evict(source->point->marker);
-	if (slot)
-		marker_abandon_claimed(slot, MARKER_RECLAIMED);
-	return marker_slot_take(source);
+	if (!slot)
+		return NULL;
+	victim = slot_start(slot);
+	tell_abandoned(slot, MARKER_RECLAIMED);
+	if (victim->keyed)
+		marker_key_remove(slot);
+	this_cpu_dec(*victim->marker->held);
+	this_cpu_inc(*source->point->marker->held);
+	slot->interval.id += COOKIE_GENERATION;
+	WRITE_ONCE(slot->interval.source, source);
+	return slot;
 }
 
 static long drop_start(const struct marker_hook *hook)
@@ -90,7 +105,7 @@ long marker_interval_start(struct firing *firing, u64 key)
 	while (point->keyed && (cookie = marker_key_find(point->marker, key, &slot)))
 		abandon(slot, cookie, MARKER_RESTARTED);
 
-	slot = take_slot(firing->source);
+	slot = marker_take_or_reclaim(firing->source);
 	if (unlikely(!slot))
 		return drop_start(newest);
 	slot->key = key;
@@ -128,10 +143,9 @@ static unsigned long find(const struct marker_point *point, long id, struct mark
 	return start->marker == point->marker && !start->keyed ? id : 0;
 }
 
-/* Without a claim this may read a later interval's start, and the claim then fails. */
 static bool slot_elapsed(const struct marker_slot *slot, u64 *ns)
 {
-	return marker_clock_since(data_race(slot->clock), data_race(slot->began), ns);
+	return marker_clock_since(slot_peek(slot, clock), slot_peek(slot, began), ns);
 }
 
 static __always_inline void tell_probes(struct firing *firing, struct marker_slot *slot, u64 ns)
@@ -198,7 +212,7 @@ static noinline bool hand_over_end(struct firing *end, struct marker_slot *slot,
 
 	if (!slot_elapsed(slot, &ns))
 		return slot_hand_over(slot, cookie, cause_verdict(MARKER_CLOCK));
-	note = take_slot(end->source);
+	note = marker_take_or_reclaim(end->source);
 	if (!note)
 		return slot_hand_over(slot, cookie, cause_verdict(MARKER_RECLAIMED));
 	note->interval.step_ns = ns;
@@ -256,7 +270,7 @@ void marker_abandon_orphans(void)
 
 			if (!cookie)
 				continue;
-			source = data_race(READ_ONCE(slot->interval.source));
+			source = READ_ONCE(slot->interval.source);
 			if (source->site && source->point->marker->measured)
 				continue;
 			preempt_disable();

@@ -66,7 +66,7 @@ static __always_inline void slot_open(struct marker_slot *slot, unsigned long co
 										\
 	list_for_each_entry_rcu(link, &(marker)->links, marker_node,		\
 				rcu_read_lock_sched_held())			\
-		if (READ_ONCE(link->active) && (condition))			\
+		if (READ_ONCE(link->counting) && (condition))			\
 			this_cpu_inc(link->counts->counter);			\
 } while (0)
 
@@ -82,6 +82,7 @@ void marker_dispatch_exit(void);
 long marker_interval_start(struct firing *firing, u64 key);
 void marker_interval_step(struct firing *firing, long id);
 void marker_interval_end(struct firing *firing, long id);
+struct marker_slot *marker_take_or_reclaim(const struct marker_source *source);
 void marker_retire(struct marker_slot *slot);
 void marker_abandon_claimed(struct marker_slot *slot, enum marker_cause cause);
 void marker_abandon_orphans(void);

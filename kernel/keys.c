@@ -17,7 +17,7 @@ static unsigned long check(const struct marker_slot *slot, const struct marker *
 	unsigned long cookie = slot_cookie(slot);
 	const struct marker_point *start;
 
-	if (!cookie || data_race(slot->key) != key)
+	if (!cookie || slot_peek(slot, key) != key)
 		return 0;
 	start = slot_start(slot);
 	return start->marker == marker && start->keyed ? cookie : 0;
@@ -72,7 +72,7 @@ bool marker_key_insert(u32 hash, struct marker_slot *slot)
 void marker_key_remove(struct marker_slot *slot)
 {
 	union key_entry *entry = slot->key_entry;
-	struct key_bucket *home = key_home(data_race(entry->hash));
+	struct key_bucket *home = key_home(READ_ONCE(entry->hash));
 
 	WRITE_ONCE(entry->word, 0);
 	unpass(home, PTR_ALIGN_DOWN((void *)entry, sizeof(*home)));

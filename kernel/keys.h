@@ -59,7 +59,7 @@ static __always_inline const union key_entry *key_first(const struct key_bucket 
 
 #pragma GCC unroll 7
 	for (i = 0; i < KEY_BUCKET_ENTRIES; i++)
-		if (data_race(bucket->entries[i].hash) == hash)
+		if (data_race(bucket->entries[i].hash) == hash)	/* only a hint */
 			return &bucket->entries[i];
 	return NULL;
 }
@@ -73,7 +73,7 @@ static __always_inline bool key_insert_in(struct key_bucket *bucket, u32 hash,
 	for_each_key_entry(entry, bucket) {
 		u64 empty = 0;
 
-		if (!data_race(entry->word) && try_cmpxchg_relaxed(&entry->word, &empty, mine.word)) {
+		if (!READ_ONCE(entry->word) && try_cmpxchg_relaxed(&entry->word, &empty, mine.word)) {
 			WRITE_ONCE(slot->key_entry, entry);
 			return true;
 		}

@@ -60,12 +60,12 @@ static int open_show(struct seq_file *m, void *slot)
 }
 
 /**
- * marker_for_each_open - visit a snapshot of each interval in flight whose age is known
+ * marker_visit_open - visit a snapshot of each interval in flight whose age is known
  * @fn: called for each, and may sleep
  * @data: for @fn
  */
-void marker_for_each_open(void (*fn)(const struct marker_interval *interval, u64 age_ns,
-				     void *data), void *data)
+void marker_visit_open(void (*fn)(const struct marker_interval *interval, u64 age_ns, void *data),
+		       void *data)
 {
 	struct marker_slot *slot, copy;
 	unsigned long position;
@@ -77,7 +77,7 @@ void marker_for_each_open(void (*fn)(const struct marker_interval *interval, u64
 		cond_resched();
 	}
 }
-EXPORT_SYMBOL_GPL(marker_for_each_open);
+EXPORT_SYMBOL_GPL(marker_visit_open);
 
 static const struct seq_operations open_seq_ops = {
 	.start = open_start,

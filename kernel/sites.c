@@ -185,7 +185,7 @@ static void add_site(struct tracepoint *tp, void *data)
 	point->marker->pending = true;
 }
 
-static void for_each_site(struct marker_module *owner, void (*fn)(struct tracepoint *, void *))
+static void visit_sites(struct marker_module *owner, void (*fn)(struct tracepoint *, void *))
 {
 	struct module *module = owner->module;
 	unsigned int i;
@@ -208,8 +208,8 @@ static void add_module(struct module *module)
 
 	mutex_lock(&marker_mutex);
 	list_add_tail(&owner->node, &marker_modules);
-	for_each_site(owner, reset_site);
-	for_each_site(owner, add_site);
+	visit_sites(owner, reset_site);
+	visit_sites(owner, add_site);
 	list_for_each_entry(source, &owner->sources, module_node) {
 		struct marker *marker = source->point->marker;
 

@@ -33,9 +33,23 @@ static noinline long undo_start(struct marker_site *site, const u64 *args, long 
 	return marker_fire(site, args, key);
 }
 
-static __always_inline long solo_start(struct marker_site *site, const u64 *args, long key,
-				       bool keyed, int nargs, s64 clock)
+/* Return: the cookie of a slot that another CPU gave back, or that was reclaimed; or 0. */
+static __always_inline unsigned long take_scarce(struct marker_site *site, struct marker_slot **slot)
 {
+	if (!solo_enter())
+		return 0;
+	*slot = marker_take_or_reclaim(site->source);
+	nesting_set(0);
+	return *slot ? (*slot)->interval.id : 0;
+}
+
+static long solo_start_anyhow(struct marker_site *site, const u64 *args, long key);
+
+/* Unless @anyhow, it calls nothing but as its last act, and so saves no register. */
+static __always_inline long solo_start(struct marker_site *site, const u64 *args, long key,
+				       bool keyed, int nargs, bool anyhow)
+{
+	s64 clock = marker_clock();
 	const struct marker_hook *hook = READ_ONCE(site->hook);
 	u32 hash = key_hash(hook->seed, key);
 	struct key_bucket *home = key_home(hash);
@@ -43,12 +57,16 @@ static __always_inline long solo_start(struct marker_site *site, const u64 *args
 	unsigned long cookie;
 	int i;
 
+	if (!anyhow && unlikely(clock < 0))
+		return solo_start_anyhow(site, args, key);
 	/* The key may be open already. */
 	if (keyed && unlikely(key_first(home, hash) || atomic_read(&home->passed)))
 		return marker_fire(site, args, key);
 	cookie = slot_take_local(hook->held, &slot);
+	if (unlikely(!cookie) && anyhow)
+		cookie = take_scarce(site, &slot);
 	if (unlikely(!cookie))
-		return marker_fire(site, args, key);
+		return anyhow ? marker_fire(site, args, key) : solo_start_anyhow(site, args, key);
 	slot->interval.id = cookie;
 	WRITE_ONCE(slot->interval.source, site->source);
 	if (keyed) {
@@ -64,32 +82,20 @@ static __always_inline long solo_start(struct marker_site *site, const u64 *args
 	return cookie;
 }
 
-static notrace noinline long solo_start_any_clock(struct marker_site *site, const u64 *args,
-						  long key)
+static notrace noinline long solo_start_anyhow(struct marker_site *site, const u64 *args, long key)
 {
-	const struct marker_point *point = site->source->point;
-
-	return solo_start(site, args, key, point->keyed, point->format.nr_args, marker_clock());
-}
-
-static __always_inline long solo_start_by_counter(struct marker_site *site, const u64 *args,
-						  long key, bool keyed, int nargs)
-{
-	s64 clock = marker_clock();
-
-	return likely(clock >= 0) ? solo_start(site, args, key, keyed, nargs, clock) :
-				    solo_start_any_clock(site, args, key);
+	return solo_start(site, args, key, site->keyed, site->source->point->format.nr_args, true);
 }
 
 static notrace long solo_start_key(struct marker_site *site, const u64 *args, long key)
 {
-	return solo_start_by_counter(site, args, key, true, site->nargs);
+	return solo_start(site, args, key, true, site->nargs, false);
 }
 
 #define SOLO_START(nargs)								\
 static notrace long solo_start_##nargs(struct marker_site *site, const u64 *args, long id) \
 {											\
-	return solo_start_by_counter(site, args, 0, false, nargs);			\
+	return solo_start(site, args, 0, false, nargs, false);				\
 }
 
 SOLO_START(0)
@@ -120,7 +126,7 @@ static __always_inline long hold_and_step(struct marker_site *site, const u64 *a
 					  const struct marker_hook *hook, struct marker_slot *slot,
 					  unsigned long cookie, bool timed, u64 ns)
 {
-	if (unlikely(!timed || data_race(slot->serial) != hook->serial || !slot_hold(slot, cookie))) {
+	if (unlikely(!timed || slot_peek(slot, serial) != hook->serial || !slot_hold(slot, cookie))) {
 		nesting_set(0);
 		return marker_fire(site, args, id);
 	}
@@ -141,7 +147,7 @@ static notrace noinline long solo_step_anywhere(struct marker_site *site, const 
 
 	if (!solo_find(hook, id, site->keyed, &slot, &cookie))
 		return marker_fire(site, args, id);
-	timed = marker_clock_since(data_race(slot->clock), data_race(slot->began), &ns);
+	timed = marker_clock_since(slot_peek(slot, clock), slot_peek(slot, began), &ns);
 	return hold_and_step(site, args, id, hook, slot, cookie, timed, ns);
 }
 
@@ -150,9 +156,9 @@ static notrace long solo_step(struct marker_site *site, const u64 *args, long co
 	struct marker_slot *slot = local_slot(cookie);
 	s64 clock = marker_counter_clock(), ticks;
 
-	if (unlikely(!cookie_is_local(cookie) || data_race(slot->clock) != clock) || !solo_enter())
+	if (unlikely(!cookie_is_local(cookie) || slot_peek(slot, clock) != clock) || !solo_enter())
 		return solo_step_anywhere(site, args, cookie);
-	ticks = marker_read_counter() - data_race(slot->began);
+	ticks = marker_read_counter() - slot_peek(slot, began);
 	return hold_and_step(site, args, cookie, READ_ONCE(site->hook), slot, cookie, ticks >= 0,
 			     marker_counter_ns(clock, ticks));
 }

@@ -26,14 +26,14 @@ static __always_inline unsigned long solo_find_key(const struct marker_hook *hoo
 		return 0;
 	cookie = slot_cookie(*slot);
 	/* The entry may have changed hands since it was read, so see that it is this slot's. */
-	return data_race((*slot)->key == key && (*slot)->key_entry == entry) ? cookie : 0;
+	return slot_peek(*slot, key) == key && slot_peek(*slot, key_entry) == entry ? cookie : 0;
 }
 
 /* An equal serial proves that this probe alone saw the start, and at the point it expects. */
 static __always_inline bool solo_claim(const struct marker_hook *hook, struct marker_slot *slot,
 				       unsigned long cookie)
 {
-	return likely(data_race(slot->serial) == hook->serial) && likely(slot_claim(slot, cookie));
+	return likely(slot_peek(slot, serial) == hook->serial) && likely(slot_claim(slot, cookie));
 }
 
 /* Free a claimed slot. If it is @keyed, solo_find_key() found it. */
@@ -58,7 +58,7 @@ static __always_inline long solo_end_quickly(struct marker_site *site, const u64
 	s64 ticks;
 
 	if (unlikely(keyed ? !cookie : !cookie_is_local(cookie)) ||
-	    unlikely(data_race(slot->clock) != marker_counter_clock()) ||
+	    unlikely(slot_peek(slot, clock) != marker_counter_clock()) ||
 	    !solo_claim(hook, slot, cookie))
 		return marker_solo_end(site, args, id);
 

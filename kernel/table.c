@@ -13,6 +13,7 @@
 #define MIN_SLOTS		16
 #define MAX_SLOTS		(COOKIE_INDEX_MASK + 1)
 #define EVICTION_SAMPLES	64
+#define MIN_HELD		3	/* a name with fewer slots loses none */
 
 static_assert(CONFIG_NR_CPUS << MARKER_INDEX_BITS <= SLOT_HANDED);
 
@@ -88,13 +89,13 @@ static int held_by(const struct marker *marker)
 	return this_cpu_read(*marker->held);
 }
 
-static struct marker_slot *random_slot(struct marker_table *table)
-{
-	u32 random = next_pseudo_random32(READ_ONCE(table->random));
-
-	WRITE_ONCE(table->random, random);
-	return &table->slots[reciprocal_scale(random, marker_nr_slots)];
-}
+/* The search for a slot to reclaim. */
+struct hunt {
+	struct marker_slot *slots;
+	const struct marker *hog;
+	u32 random;
+	int tries;
+};
 
 struct candidate {
 	struct marker_slot *slot;
@@ -102,15 +103,28 @@ struct candidate {
 	u64 began;
 };
 
-static const struct candidate *middle_aged(const struct candidate *three)
+/* Find an open slot, other than @a and @b, of the name that holds most or nearly so. */
+static __always_inline bool sample(struct hunt *hunt, struct candidate *found,
+				   const struct marker_slot *a, const struct marker_slot *b)
 {
-	const struct candidate *older = &three[0], *newer = &three[1];
+	while (hunt->tries--) {
+		const struct marker *marker;
 
-	if (older->began > newer->began)
-		swap(older, newer);
-	if (three[2].began < older->began)
-		return older;
-	return three[2].began > newer->began ? newer : &three[2];
+		hunt->random = next_pseudo_random32(hunt->random);
+		found->slot = &hunt->slots[reciprocal_scale(hunt->random, marker_nr_slots)];
+		found->cookie = slot_cookie(found->slot);
+		if (unlikely(!found->cookie || found->slot == a || found->slot == b))
+			continue;
+		found->began = slot_peek(found->slot, began);
+		marker = slot_start(found->slot)->marker;
+		if (likely(marker == hunt->hog))
+			return true;
+		if (held_by(marker) > held_by(hunt->hog))
+			hunt->hog = marker;
+		if (held_by(marker) >= held_by(hunt->hog) - held_by(hunt->hog) / 8)
+			return true;
+	}
+	return false;
 }
 
 /*
@@ -120,45 +134,31 @@ static const struct candidate *middle_aged(const struct candidate *three)
  */
 struct marker_slot *marker_slot_evict(const struct marker *starter)
 {
-	struct marker_table *table = this_cpu_ptr(&marker_tables);
-	const struct marker *hog = READ_ONCE(table->hog);
-	struct candidate found[3];
-	int nr = 0, most, i;
+	const struct marker *known = this_cpu_read(marker_tables.hog);
+	struct hunt hunt = {
+		.slots = this_cpu_read(marker_tables.slots),
+		.random = this_cpu_read(marker_tables.random),
+		.tries = EVICTION_SAMPLES,
+	};
+	struct candidate a, b, c;
+	bool found;
 
-	if (!hog || held_by(starter) > held_by(hog))
-		hog = starter;
-	most = held_by(hog);
+	hunt.hog = known && (known == starter || held_by(known) > held_by(starter)) ? known : starter;
+	/* What was sampled before a greater hog turned up does not count. */
+	do {
+		known = hunt.hog;
+		found = sample(&hunt, &a, NULL, NULL) && sample(&hunt, &b, a.slot, NULL) &&
+			sample(&hunt, &c, a.slot, b.slot);
+	} while (unlikely(found && known != hunt.hog));
+	this_cpu_write(marker_tables.random, hunt.random);
+	this_cpu_write(marker_tables.hog, hunt.hog);
+	if (!found || held_by(known) < MIN_HELD)
+		return NULL;
 
-	for (i = 0; i < EVICTION_SAMPLES; i++) {
-		struct marker_slot *slot = random_slot(table);
-		unsigned long cookie = slot_cookie(slot);
-		const struct candidate *victim;
-		int held;
-
-		if (!cookie || (nr > 0 && slot == found[0].slot) ||
-		    (nr > 1 && slot == found[1].slot))
-			continue;
-		held = held_by(slot_start(slot)->marker);
-		if (held > most) {
-			hog = slot_start(slot)->marker;
-			most = held;
-			nr = 0;
-		}
-		if (held < (int)ARRAY_SIZE(found) || held < most - most / 8)
-			continue;
-		found[nr++] = (struct candidate){ slot, cookie, data_race(slot->began) };
-		if (nr < ARRAY_SIZE(found))
-			continue;
-
-		victim = middle_aged(found);
-		if (slot_claim(victim->slot, victim->cookie)) {
-			WRITE_ONCE(table->hog, hog);
-			return victim->slot;
-		}
-		nr = 0;
-	}
-	WRITE_ONCE(table->hog, hog);
-	return NULL;
+	/* Leave the middle one in b. */
+	if ((a.began < b.began) != (b.began < c.began))
+		b = (a.began < b.began) == (a.began < c.began) ? c : a;
+	return slot_claim(b.slot, b.cookie) ? b.slot : NULL;
 }
 
 /* Return: whether @slot is open, and @copy then holds one interval, not parts of two. */
@@ -168,6 +168,7 @@ bool marker_slot_snapshot(const struct marker_slot *slot, struct marker_slot *co
 
 	if (!cookie)
 		return false;
+	/* Checked below. */
 	data_race(memcpy(copy, slot, sizeof(*copy)));
 	/* Pairs with the cmpxchg() in slot_claim(), which precedes any reuse. */
 	smp_rmb();

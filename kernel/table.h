@@ -113,13 +113,13 @@ static __always_inline unsigned long slot_cookie(const struct marker_slot *slot)
 	return state & SLOT_HANDED ? 0 : state & ~SLOT_BUSY;
 }
 
-/*
- * The start of the interval in @slot. Call it after slot_cookie(). Without a
- * claim it may be a later interval's, which is harmless: sources are not freed.
- */
+/* Read without a claim: it may be a later interval's, but a cmpxchg() on the cookie then fails. */
+#define slot_peek(slot, member)	data_race((slot)->member)
+
+/* The start of an interval that slot_cookie() saw. Sources are never freed. */
 static __always_inline const struct marker_point *slot_start(const struct marker_slot *slot)
 {
-	return data_race(READ_ONCE(slot->interval.source))->point;
+	return READ_ONCE(slot->interval.source)->point;
 }
 
 /* Take a slot off this CPU's own list, and count it in @held. Return: its cookie, or 0. */

@@ -192,6 +192,8 @@ __marker_plain_kind(const char *name, const char *first_text, enum marker_first 
 	_Generic((__marker_first(__VA_ARGS__, 0)), long : MARKER_FIRST_LONG,		\
 		 long * : MARKER_FIRST_LONG_POINTER, default : MARKER_FIRST_OTHER)
 
+#define __marker_as_out(x) _Generic((x), long * : (x), default : (long *)NULL)
+
 #define __marker_word(x) ({								\
 	static_assert(_Generic((x), float : 0, double : 0, default : 1),		\
 		      "the kernel has no floating point: mark a scaled integer, not %f");	\
@@ -372,9 +374,7 @@ static inline long __marker_call(struct marker_site *site, long id, int nargs, .
 		break;									\
 	}										\
 	if (__marker_kind == MARKER_START) {						\
-		__marker_out = _Generic((__marker_first(__VA_ARGS__, 0)),		\
-					long * : __marker_first(__VA_ARGS__, 0),	\
-					default : __marker_out);			\
+		__marker_out = __marker_as_out(__marker_first(__VA_ARGS__, 0));		\
 	} else {									\
 		__marker_id = (long)__marker_word(__marker_first(__VA_ARGS__, 0));	\
 		/* Unset if the start was off; the compiler must not exploit that. */	\

@@ -192,6 +192,7 @@ struct marker_link {
 	/* private: */
 	bool pairs;
 	bool active;
+	bool counting;
 	struct marker_counts __percpu *counts;
 	struct list_head hooks;
 	struct list_head marker_node;
@@ -384,8 +385,8 @@ static void __exit marker_probes_exit(void)						\
 module_init(marker_probes_init);							\
 module_exit(marker_probes_exit)
 
-void marker_for_each_open(void (*fn)(const struct marker_interval *interval, u64 age_ns,
-				     void *data), void *data);
+void marker_visit_open(void (*fn)(const struct marker_interval *interval, u64 age_ns, void *data),
+		       void *data);
 
 static __always_inline enum marker_context __marker_context(u32 preempt_count)
 {

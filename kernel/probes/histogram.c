@@ -52,7 +52,7 @@ void marker_histogram_read(struct histogram_total *total, const struct histogram
 		smp_rmb();
 		total->min = min(total->min, READ_ONCE(mine->min));
 		total->max = max(total->max, READ_ONCE(mine->max));
-		total->sum += (unsigned __int128)READ_ONCE(mine->sum_high) << 64 | READ_ONCE(mine->sum);
+		total->sum += (__uint128_t)READ_ONCE(mine->sum_high) << 64 | READ_ONCE(mine->sum);
 	}
 }
 
@@ -74,7 +74,7 @@ void marker_histogram_merge(struct histogram_total *total, const struct histogra
 /* printk has no conversion for 128 bits, and the kernel no division. */
 static void show_wide(struct seq_file *m, const char *key, __int128 number)
 {
-	unsigned __int128 rest = number < 0 ? -number : number;
+	__uint128_t rest = number < 0 ? -number : number;
 	char digits[41], *first = digits + sizeof(digits) - 1;
 
 	*first = '\0';
@@ -84,7 +84,7 @@ static void show_wide(struct seq_file *m, const char *key, __int128 number)
 		u64 low = (middle % 10) << 32 | (u32)rest;
 
 		*--first = '0' + low % 10;
-		rest = (unsigned __int128)(high / 10) << 64 | (middle / 10) << 32 | low / 10;
+		rest = (__uint128_t)(high / 10) << 64 | (middle / 10) << 32 | low / 10;
 	} while (rest);
 	seq_printf(m, " %s=%s%s", key, number < 0 ? "-" : "", first);
 }

@@ -66,7 +66,7 @@ struct histogram_total {
 	u64 count;
 	u64 min;
 	u64 max;
-	unsigned __int128 sum;
+	__uint128_t sum;
 	u64 buckets[HISTOGRAM_BUCKETS];
 };
 

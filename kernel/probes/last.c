@@ -60,6 +60,7 @@ static bool read_record(const struct last_record *record, struct last_record *co
 	/* Pairs with the release in last_hit(). */
 	u32 sequence = smp_load_acquire(&record->sequence);
 
+	/* Checked below. */
 	data_race(memcpy(copy, record, size));
 	/* Pairs with smp_wmb() in last_hit(). */
 	smp_rmb();
@@ -75,6 +76,7 @@ static bool read_newest(const struct last_point *kept, struct last_record *newes
 	for_each_possible_cpu(cpu) {
 		for (i = 0; i < RECORDS_PER_CPU; i++) {
 			record = per_cpu_ptr(kept->records, cpu) + i * kept->size;
+			/* A stamp that changes under us is a recent one. */
 			if (!found || data_race(record->stamp > found->stamp))
 				found = record;
 		}

@@ -339,7 +339,7 @@ static int slow_show(struct seq_file *m, void *data)
 	mutex_lock(&slow->lock);
 	show_accounts(p);
 	if (slow->stuck != NOT_GIVEN)
-		marker_for_each_open(show_if_stuck, p);
+		marker_visit_open(show_if_stuck, p);
 	mutex_unlock(&slow->lock);
 	kfree(p);
 	return marker_last_show(m, &slow->last);

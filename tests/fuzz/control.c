@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	struct line *line = calloc(1, sizeof(*line));
 	struct line_error error = {};
 
-	memcpy(line->text, data, min(size, (size_t)LINE_MAX_LEN));
+	memcpy(line->text, data, min_t(size_t, size, LINE_MAX_LEN));
 	line->at = line->text;
 	line->error = &error;
 	if (marker_stat_options_parse(line, options)) {

@@ -26,8 +26,8 @@
 #define BIT(n)			(1UL << (n))
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #define EXPORT_SYMBOL_GPL(name)	extern int not_exported
-#define __aligned(n)		__attribute__((aligned(n)))
-#define __printf(a, b)		__attribute__((format(printf, a, b)))
+#define __aligned(n)
+#define __printf(a, b)
 #define fallthrough		__attribute__((__fallthrough__))
 #define __quote(x)		#x
 #define __stringify(x)		__quote(x)
@@ -39,9 +39,15 @@
 #define min_t(type, a, b)	min((type)(a), (type)(b))
 #define swap(a, b)		({ __auto_type _t = (a); (a) = (b); (b) = _t; })
 
-#define for_each_set_bit(bit, word, size)		\
-	for ((bit) = 0; (bit) < (size); (bit)++)	\
-		if (*(word) & BIT(bit))
+static inline int find_next_bit(const unsigned long *word, int size, int bit)
+{
+	while (bit < size && !(*word & BIT(bit)))
+		bit++;
+	return bit;
+}
+
+#define for_each_set_bit(bit, word, size) \
+	for (bit = 0; (bit = find_next_bit(word, size, bit)) < (size); bit++)
 
 struct tracepoint {
 	const char *name;
