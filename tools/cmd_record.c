@@ -42,7 +42,7 @@ static char *trace_cmd(char *const *argv)
 		status = -1;
 	rewind(log);
 	while (fgets(line, sizeof(line), log))
-		if (line[strspn(line, " \n")])
+		if (line[strspn(line, "\n ")])
 			snprintf(said, sizeof(said), "%.*s", (int)strcspn(line, "\n"), line);
 	fclose(log);
 	return status ? text_safe(said) : NULL;
@@ -124,7 +124,7 @@ static char *write_head(const struct record_job *job, char *folder, char *head)
 
 static char *append_pages(const struct record_job *job, const char *head)
 {
-	const char *words[] = { "trace-cmd", "restore", "-i", head, "-o", job->output.temporary };
+	const char *const words[] = { "trace-cmd", "restore", "-i", head, "-o", job->output.temporary };
 	struct list argv = {};
 	char *failure;
 
@@ -148,8 +148,8 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 static void write_file(struct record_job *job)
 {
-	char folder[] = P_tmpdir "/kmark-XXXXXX";
 	char *head __autofree = NULL;
+	char folder[] = P_tmpdir "/kmark-XXXXXX";
 	char *failure;
 
 	output_begin(&job->output);

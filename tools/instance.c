@@ -49,8 +49,7 @@ static void remove_leftovers(void)
 /* Keeps other commands from taking a new instance for a leftover. */
 static int lock_instances(void)
 {
-	const char *top = tracefs_tracing_dir();
-	char *path __autofree = xasprintf("%s/instances", top ?: "/sys/kernel/tracing");
+	char *path __autofree = xasprintf("%s/instances", tracefs_tracing_dir() ?: "/sys/kernel/tracing");
 	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
 	if (fd < 0 || flock(fd, LOCK_EX))
@@ -62,8 +61,8 @@ static int lock_instances(void)
 static void open_cpus(struct instance *instance)
 {
 	for (;; instance->nr_cpus++) {
+		char *file __autofree = xasprintf("per_cpu/cpu%zu/trace_pipe_raw", instance->nr_cpus);
 		size_t nr = instance->nr_cpus;
-		char *file __autofree = xasprintf("per_cpu/cpu%zu/trace_pipe_raw", nr);
 		int fd = tracefs_instance_file_open(instance->tracefs, file,
 						    O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 

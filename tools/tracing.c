@@ -56,8 +56,8 @@ static void drain_when_readable(void *context, int fd)
 
 void tracing_run(struct tracing *tracing, void (*drain)(void *context), void *context)
 {
-	struct run *run = &tracing->run;
 	char *words __autofree = NULL;
+	struct run *run = &tracing->run;
 	sigset_t fatal;
 
 	open_session = proc_open("trace", "r+");

@@ -232,6 +232,7 @@ static void remove_events(void)
 	/* perf allocates before it calls us, and an exit cannot fail. */
 	while (!list_empty(&events) && marker_with_event_mutex(remove_from_tracefs, NULL))
 		schedule_timeout_uninterruptible(HZ / 10);
+	discard(&new_events);
 	mutex_unlock(&marker_events_mutex);
 }
 

@@ -88,7 +88,7 @@ module_param_string(hashed, hashed, sizeof(hashed), 0400);
 FIRES(pointer)
 {
 	snprintf(hashed, sizeof(hashed), "%p", object);
-	trace_mark_start_key(ev_object, object, "at %p real %px", object, object);
+	trace_mark_start_key(ev_object, object, "at %p real %lx", object, (unsigned long)object);
 	trace_mark_end_key(ev_object, object + 1, MARK_NOARGS);
 	trace_mark_end_key(ev_object, object, MARK_NOARGS);
 }

@@ -42,8 +42,9 @@ test_fields_are_typed_and_distinct() {
 }
 
 test_values_outlive_their_memory_and_module() {
-	local timed="duration_ns interval_id start_pid start_comm=$(</proc/$BASHPID/comm) start_cpu" long
+	local timed long invalid=$'\xff'
 
+	timed="duration_ns interval_id start_pid start_comm=$(</proc/$BASHPID/comm) start_cpu"
 	echo 1 >"$EVENTS/enable"
 	fire 1 numbers pairs clashes irq copies nasty
 	unload ev_fire
@@ -59,7 +60,7 @@ ev_copy: text original ip 10.1.2.3 cpus 0-3,7 raw 0a 01 02 03 part orig
 ev_bad: null (null) wild (efault) ip (efault) raw ...
 ev_open: $timed: path original -> path xxx
 ev_long: text $long... raw 78s...
-ev_nasty: text \"q\"\\x0a<b>\\x1b[2J"$'\xff'
+ev_nasty: text \"q\"\\x0a<b>\\x1b[2J$invalid"
 }
 
 test_pointers_are_hashed_but_pair_by_value() {

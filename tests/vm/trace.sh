@@ -2,7 +2,6 @@
 # shellcheck shell=bash disable=SC2016
 # kmark trace and kmark record, and other tracers on our events.
 
-TIME_LIMIT=60
 FIRE=/sys/module/ev_fire/parameters
 
 setup() {
@@ -34,9 +33,8 @@ test_trace_shows_an_init_that_fails() {
 	unload ev_fire
 	kmark trace 'ev_*' --where 'size != 2' -- sh -c 'modprobe ev_new; modprobe ev_old fail=1' >out || status=$?
 	assert_equal $status 1
-	assert_matches "$(<out)" "^[^"$'\n'"]* modprobe-[0-9]+ +ev_edited: why edited size 1099511627776
-[^"$'\n'"]* modprobe-[0-9]+ +ev_edited: size 1
-[^"$'\n'"]* modprobe-[0-9]+ +ev_init [0-9.]+ .?s: size 1 -> fail 1$"
+	assert_equal "$(sed -E 's/.* modprobe-[0-9]+ +//; s/ [0-9.]+ .?s:/ TIME:/' out)" \
+		$'ev_edited: why edited size 1099511627776\nev_edited: size 1\nev_init TIME: size 1 -> fail 1'
 	assert_no_instances
 }
 
