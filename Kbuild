@@ -1,5 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 
+# Checked here, so that there is one error and not one from each file. "make clean" has no options.
+ifdef CONFIG_CC_VERSION_TEXT
+marker-needs := PROC_FS TRACEPOINTS EVENT_TRACING PERF_EVENTS
+marker-lacks := $(strip $(foreach option,$(addprefix CONFIG_,$(marker-needs)),$(if $($(option)),,$(option))))
+ifndef CONFIG_64BIT
+$(error kmark needs a 64-bit kernel)
+else ifneq ($(shell expr $(VERSION) \* 100 + $(PATCHLEVEL) \>= 601),1)
+$(error kmark needs Linux 6.1 or later, and this is $(VERSION).$(PATCHLEVEL))
+else ifneq ($(marker-lacks),)
+$(error this kernel lacks $(marker-lacks), which kmark needs$(if \
+	$(CONFIG_EVENT_TRACING),,; turn on CONFIG_FTRACE and CONFIG_ENABLE_DEFAULT_TRACERS))
+endif
+endif
+
 obj-m += marker.o
 
 marker-y := $(addprefix kernel/, main.o names.o sites.o format.o copy.o attach.o arm.o \

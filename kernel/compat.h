@@ -1,24 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What kmark needs of a kernel, and all that differs between kernels. */
+/* All that differs between kernels. Kbuild lists what every one of them must have. */
 #ifndef MARKER_COMPAT_H
 #define MARKER_COMPAT_H
 
 #include <linux/blkdev.h>
 #include <linux/cgroup.h>
 #include <linux/clocksource.h>
+#include <linux/hrtimer.h>
 #include <linux/trace.h>
-
-#if !defined(CONFIG_64BIT)
-#error "kmark needs a 64-bit kernel"
-#elif !defined(CONFIG_TRACEPOINTS)
-#error "kmark needs a kernel with CONFIG_TRACEPOINTS (turn on CONFIG_FTRACE and a tracer)"
-#elif !defined(CONFIG_PROC_FS)
-#error "kmark needs a kernel with CONFIG_PROC_FS"
-#elif !defined(CONFIG_EVENT_TRACING)
-#error "kmark needs a kernel with CONFIG_EVENT_TRACING (turn on CONFIG_FTRACE and a tracer)"
-#elif !defined(CONFIG_PERF_EVENTS)
-#error "kmark needs a kernel with CONFIG_PERF_EVENTS"
-#endif
+#include <linux/version.h>
 
 /* The CPU's own counter, and the vDSO mode of the clocksource that reads it. */
 #if defined(CONFIG_X86_64)
@@ -89,6 +79,16 @@ static inline struct trace_array *marker_trace_array_get(const char *name)
 	return __same_type(trace_array_get_by_name, old_fn) ? ((old_fn *)get)(name) :
 							      ((new_fn *)get)(name, NULL);
 }
+
+/* No macro came with this function. A backport of it is harmless. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
+#define hrtimer_setup(timer, callback, clock, mode) do {			\
+	struct hrtimer *__timer = (timer);					\
+										\
+	hrtimer_init(__timer, clock, mode);					\
+	__timer->function = (callback);						\
+} while (0)
+#endif
 
 #ifdef BD_PARTNO
 #define marker_partno_byte(bdev) \

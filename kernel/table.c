@@ -3,7 +3,6 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/moduleparam.h>
-#include <linux/prandom.h>
 #include <linux/random.h>
 #include <linux/vmalloc.h>
 
@@ -110,7 +109,8 @@ static __always_inline bool sample(struct hunt *hunt, struct candidate *found,
 	while (hunt->tries--) {
 		const struct marker *marker;
 
-		hunt->random = next_pseudo_random32(hunt->random);
+	/* A linear congruential generator: cheap, and safe in an NMI. */
+		hunt->random = hunt->random * 1664525 + 1013904223;
 		found->slot = &hunt->slots[reciprocal_scale(hunt->random, marker_nr_slots)];
 		found->cookie = slot_cookie(found->slot);
 		if (unlikely(!found->cookie || found->slot == a || found->slot == b))

@@ -25,6 +25,12 @@ struct patched_insn {
 	} __packed;
 } __packed;
 
+static __always_inline void emulate_call(struct pt_regs *regs, unsigned long next, s32 offset)
+{
+	int3_emulate_push(regs, next);
+	int3_emulate_jmp(regs, next + offset);
+}
+
 /* Knows what jump labels, static calls and ftrace write. */
 static notrace bool emulate(struct pt_regs *regs, unsigned long ip, const struct patched_insn *insn)
 {
@@ -40,7 +46,7 @@ static notrace bool emulate(struct pt_regs *regs, unsigned long ip, const struct
 	else if (insn->opcode == JMP32_INSN_OPCODE)
 		int3_emulate_jmp(regs, ip + JMP32_INSN_SIZE + insn->rel32);
 	else if (insn->opcode == CALL_INSN_OPCODE)
-		int3_emulate_call(regs, ip + CALL_INSN_SIZE + insn->rel32);
+		emulate_call(regs, ip + CALL_INSN_SIZE, insn->rel32);
 	else
 		return false;
 	return true;

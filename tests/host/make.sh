@@ -53,3 +53,18 @@ test_the_module_builds_in_its_tree() {
 test_a_library_is_missing() {
 	PKG_CONFIG_LIBDIR=$PWD assert_fails "scripts/need build" make -C "$TOP" tools
 }
+
+# refused MESSAGE VARIABLE=VALUE...: kbuild, told this of the kernel, gives that one error.
+refused() {
+	cp "$TOP/Kbuild" .
+	! make -s -C "$kdir" M="$PWD" "${@:2}" modules >out 2>&1 || fail "it built with ${*:2}"
+	assert_contains "$(<out)" "$1"
+	assert_equal "$(grep -cvE '^make(\[[0-9]+\])?: ' out)" 1
+}
+
+test_an_unfit_kernel_gets_one_error() {
+	refused "needs a 64-bit kernel" CONFIG_64BIT=
+	refused "needs Linux 6.1 or later, and this is 5.15" VERSION=5 PATCHLEVEL=15
+	refused "lacks CONFIG_PROC_FS CONFIG_PERF_EVENTS, which kmark needs." CONFIG_PROC_FS= CONFIG_PERF_EVENTS=
+	refused "turn on CONFIG_FTRACE" CONFIG_TRACEPOINTS= CONFIG_EVENT_TRACING=
+}

@@ -93,13 +93,13 @@ static void files_read_as_in_printk(struct kunit *test)
 	static const char *const names[] = { "/", "etc", "fstab" };
 
 	for (int i = 0; i < ARRAY_SIZE(names); i++) {
-		path[i].d_name.name = names[i];
+		((struct qstr *)&path[i].d_name)->name = names[i];
 		path[i].d_parent = &path[max(i - 1, 0)];
 		expect_as_printk("%pd", &path[i]);
 		expect_as_printk("%pd2", &path[i]);
 		expect_as_printk("%pd4", &path[i]);
 	}
-	file->f_path.dentry = &path[2];
+	((struct path *)&file->f_path)->dentry = &path[2];
 	expect_as_printk("%pD3", file);
 	path[2].d_parent = WILD;
 	expect_text("(efault)", "%pD3", file);

@@ -208,12 +208,12 @@ static void job_in_softirq(struct tasklet_struct *unused)
 static DECLARE_TASKLET(tasklet, job_in_softirq);
 static atomic_t nmi_sent;
 
-static int job_in_nmi(unsigned int type, struct pt_regs *regs)
+static bool job_in_nmi(void)
 {
 	if (!atomic_xchg(&nmi_sent, 0))
-		return NMI_DONE;
+		return false;
 	run_job(NULL);
-	return NMI_HANDLED;
+	return true;
 }
 
 static int run_in(const char *context, int cpu)
@@ -260,13 +260,13 @@ module_param_cb(run, &run_ops, NULL, 0200);
 
 static int __init fire_init(void)
 {
-	return register_nmi_handler(NMI_LOCAL, job_in_nmi, 0, KBUILD_MODNAME);
+	return claim_nmis(job_in_nmi);
 }
 module_init(fire_init);
 
 static void __exit fire_exit(void)
 {
-	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
+	release_nmis();
 	tasklet_kill(&tasklet);
 }
 module_exit(fire_exit);

@@ -8,8 +8,8 @@
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/marker_probe.h>
-#include <linux/version.h>
 
+#include "../../kernel/compat.h"
 #include "core_nmi.h"
 
 #define NR_BOXES	4
@@ -73,11 +73,11 @@ static void work(void)
 	this_cpu_add(last_token, get_cycles() >> 4 & 3);
 }
 
-static int work_in_nmi(unsigned int type, struct pt_regs *regs)
+static bool work_in_nmi(void)
 {
 	if (READ_ONCE(running))
 		work();
-	return NMI_HANDLED;
+	return true;
 }
 
 static enum hrtimer_restart work_in_tick(struct hrtimer *timer)
@@ -152,12 +152,7 @@ static struct task_struct *start_worker(int cpu)
 {
 	struct hrtimer *timer = per_cpu_ptr(&tick, cpu);
 
-#if LINUX_VERSION_MAJOR > 6 || LINUX_VERSION_PATCHLEVEL >= 13
 	hrtimer_setup(timer, work_in_tick, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-#else
-	hrtimer_init(timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	timer->function = work_in_tick;
-#endif
 	return kthread_run_on_cpu(work_in_task, timer, cpu, "stress/%u");
 }
 
@@ -204,13 +199,13 @@ module_param_cb(run, &run_ops, NULL, 0600);
 
 static int __init stress_init(void)
 {
-	return register_nmi_handler(NMI_LOCAL, work_in_nmi, 0, KBUILD_MODNAME);
+	return claim_nmis(work_in_nmi);
 }
 module_init(stress_init);
 
 static void __exit stress_exit(void)
 {
-	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
+	release_nmis();
 }
 module_exit(stress_exit);
 

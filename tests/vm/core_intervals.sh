@@ -5,9 +5,10 @@
 . "$TOP/tests/vm/core/lib.sh"
 
 CLOCKSOURCE=/sys/devices/system/clocksource/clocksource0/current_clocksource
+COUNTER=$(<$CLOCKSOURCE)
 
 teardown() {
-	echo tsc >$CLOCKSOURCE
+	echo "$COUNTER" >$CLOCKSOURCE
 }
 
 test_recursion_and_inline_functions() {
@@ -140,6 +141,7 @@ test_a_leak_evicts_only_itself() {
 test_the_clocksource_changes() {
 	local clock changes=0
 
+	grep -qw hpet "${CLOCKSOURCE/current/available}" || skip "this machine has only one clocksource"
 	measure
 	for clock in hpet tsc; do
 		fire start

@@ -3,8 +3,9 @@
 # runs-on: 6.12 6.12/icount debug
 # The guest is as the other tests expect it.
 
-test_clocksource_is_the_tsc() {
-	assert_equal "$(</sys/devices/system/clocksource/clocksource0/current_clocksource)" tsc
+test_clocksource_is_the_cpus_counter() {
+	assert_matches "$(</sys/devices/system/clocksource/clocksource0/current_clocksource)" \
+		'^(tsc|arch_sys_counter)$'
 }
 
 test_scratch_disk_is_there() {
