@@ -4,7 +4,7 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 KERNEL_OPTION = $(if $(KERNEL),-k $(KERNEL))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all module tools demo shell test lint bench fuzz clean help
+.PHONY: all module tools demo shell test test-matrix lint bench fuzz clean help
 
 all: module tools
 
@@ -25,6 +25,9 @@ shell:
 
 test:
 	@tests/run $(KERNEL_OPTION) $(TESTS)
+
+test-matrix:
+	@tests/matrix $(KERNELS)
 
 lint:
 	@scripts/lint $(FILES)
@@ -50,8 +53,9 @@ help:
 	@echo 'make demo                 measure a sample module in a VM'
 	@echo 'make shell [MODULE=PATH]  a shell in the VM, with your module (a folder or a .c file)'
 	@echo 'make test [TESTS=NAMES]   the tests, on the host and in VMs'
+	@echo 'make test-matrix          the tests on 6.1, 6.12, 6.12-rt, 7.3, arm64 and clang, or KERNELS'
 	@echo 'make lint [FILES=PATHS]   checkpatch, sparse, clang-tidy and shellcheck'
 	@echo 'make bench [ROWS=GROUPS]  the cost of markers, beside BPF and ftrace'
 	@echo 'make fuzz [SECONDS_EACH=60] fuzz the parsers on the host'
 	@echo 'make clean                remove what was built; guest kernels stay in their cache'
-	@echo 'KERNEL=6.12|6.12-rt|6.1|debug chooses the kernel of the VM.'
+	@echo 'KERNEL=6.12|6.12-rt|6.1|debug|7.3|arm64|clang|kcsan chooses the kernel of the VM.'

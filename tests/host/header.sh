@@ -1,35 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# What <linux/marker.h> compiles to, and what it refuses, with the stock kernel's own flags.
+# What <linux/marker.h> compiles to, and what it refuses, with the kernel's own flags.
+. "$TOP/tests/compile.sh"
 
-# Borrow the command that built a module, objtool included, less -Werror.
-setup() {
-	local model=$TOP/build/6.12/tests/modules
-
-	kdir=$("$TOP/scripts/kernel" 6.12)/build
-	command=$(sed -n '1 { s/^[^=]*:= *//; s/-Wp,-MMD,[^ ]*//; p }' "$model/.vm_fault.o.cmd")
-	command=${command/ -Werror / -fno-diagnostics-show-caret }
-	command=${command//"$model/vm_fault"/$PWD/marked}
-}
-
-# compile STATEMENTS: as the body of a function, into marked.o.
-compile() {
-	cat >marked.c <<-EOF
-	#include <linux/marker.h>
-	int work(int fd, size_t len);
-	int marked(int fd, size_t len);
-	int marked(int fd, size_t len)
-	{
-	int ret = 0;
-	$1
-	return ret;
-	}
-	EOF
-	(cd "$kdir" && LC_ALL=C SRCARCH=x86 sh -ec "$command")
-}
-
-disassembly() {
-	objdump -dr --no-show-raw-insn marked.o | sed -n '/<marked\(.cold\)\?>:/,/^$/p'
+needs_plain_x86() {
+	grep -qx CONFIG_X86_64=y "$kdir/.config" || skip "the test reads x86 instructions"
+	! grep -qxE 'CONFIG_K[AC]SAN=y' "$kdir/.config" || skip "a sanitizer adds instructions of its own"
 }
 
 # The mnemonics that run while nothing is attached: from the entry to the first return.
@@ -43,8 +19,8 @@ straight_path() {
 assert_free() {
 	local path
 
-	compile "$2" 2>warnings || fail "$(<warnings)"
-	assert_equal "$(<warnings)" ""
+	compile_cleanly "$2"
+	needs_plain_x86
 	path=$(straight_path)
 	assert_equal "$(grep -c '^nop' <<<"$path")" "$1"
 	assert_range "$(grep -c '^j[^m]' <<<"$path")" 0 "${3-0}"
@@ -56,6 +32,7 @@ assert_free() {
 test_a_marker_adds_one_nop_and_nothing_else() {
 	local bare
 
+	needs_plain_x86
 	compile ''
 	bare=$(straight_path)
 	compile 'trace_mark(lab_hit, "fd %d len %zu", fd, len);'
@@ -105,8 +82,8 @@ test_no_symbol_of_ours_is_needed() {
 }
 
 test_an_argument_must_fit_its_format() {
-	assert_fails "expects argument of type" compile 'trace_mark(lab_hit, "name %s", fd);'
-	assert_fails "expects a matching" compile 'trace_mark(lab_hit, "%d %d", fd);'
+	assert_refused 'expects argument of type|format specifies type' 'trace_mark(lab_hit, "name %s", fd);'
+	assert_refused "expects a matching|more '%' conversions" 'trace_mark(lab_hit, "%d %d", fd);'
 }
 
 test_a_quoted_name_is_refused() {
@@ -127,7 +104,7 @@ test_nine_arguments_are_refused() {
 }
 
 test_goto_past_a_scope_is_refused() {
-	assert_fails "jump into scope" compile 'if (fd) goto out;
+	assert_refused 'jump into scope|cannot jump from this goto' 'if (fd) goto out;
 		trace_mark_scope(lab_read, MARK_NOARGS);
 		out: ret = work(fd, len);'
 }
