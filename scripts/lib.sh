@@ -24,6 +24,11 @@ programs_dir() {
 	esac
 }
 
+# 6.1 waits for a second CPU without a pause, and under icount QEMU then never runs that CPU.
+boots_two_cpus() {
+	[ "$1" != 6.1/icount ]
+}
+
 # /dev/kvm can open on a machine where no guest runs.
 kvm_works() {
 	[ -w /dev/kvm ] && grep -qwE 'vmx|svm' /proc/cpuinfo
