@@ -109,7 +109,7 @@ static __always_inline bool sample(struct hunt *hunt, struct candidate *found,
 	while (hunt->tries--) {
 		const struct marker *marker;
 
-	/* A linear congruential generator: cheap, and safe in an NMI. */
+		/* A linear congruential generator: cheap, and safe in an NMI. */
 		hunt->random = hunt->random * 1664525 + 1013904223;
 		found->slot = &hunt->slots[reciprocal_scale(hunt->random, marker_nr_slots)];
 		found->cookie = slot_cookie(found->slot);
