@@ -110,7 +110,7 @@ static void take_history(struct history *history, void *context)
 	history_free(history);
 }
 
-static void read_histories(void *context, int fd __attribute__((unused)))
+static void read_histories(void *context, int fd __always_unused)
 {
 	struct slow_job *job = context;
 

@@ -36,7 +36,7 @@ struct code_file {
 	bool past_callee;
 };
 
-static pid_t next_thread(Dwfl *dwfl __attribute__((unused)), void *file, void **thread)
+static pid_t next_thread(Dwfl *dwfl __always_unused, void *file, void **thread)
 {
 	if (*thread)
 		return 0;
@@ -44,7 +44,7 @@ static pid_t next_thread(Dwfl *dwfl __attribute__((unused)), void *file, void **
 	return ANY_THREAD;
 }
 
-static bool read_word(Dwfl *dwfl __attribute__((unused)), Dwarf_Addr address, Dwarf_Word *result,
+static bool read_word(Dwfl *dwfl __always_unused, Dwarf_Addr address, Dwarf_Word *result,
 		      void *context)
 {
 	const struct code_file *file = context;
@@ -85,6 +85,15 @@ static int take_registers(Dwfl_Frame *frame, void *context)
 	return DWARF_CB_ABORT;
 }
 
+static const Dwfl_Thread_Callbacks accessors = {
+	.next_thread = next_thread,
+	.memory_read = read_word,
+	.set_initial_registers = give_registers,
+};
+
+/* dwfl_standard_find_debuginfo() would go on to ask debuginfod. */
+static const Dwfl_Callbacks finders = { .find_debuginfo = dwfl_build_id_find_debuginfo };
+
 /* Every 64-bit process has the same vDSO as we do. */
 static int open_vdso(void)
 {
@@ -114,13 +123,6 @@ static int open_mapping(const struct unwind_mapping *mapping)
 
 struct code_file *code_file_open(const struct unwind_mapping *mapping)
 {
-	/* dwfl_standard_find_debuginfo() would go on to ask debuginfod. */
-	static const Dwfl_Callbacks finders = { .find_debuginfo = dwfl_build_id_find_debuginfo };
-	static const Dwfl_Thread_Callbacks accessors = {
-		.next_thread = next_thread,
-		.memory_read = read_word,
-		.set_initial_registers = give_registers,
-	};
 	struct code_file *file = xzalloc(sizeof(*file));
 	int fd = open_mapping(mapping);
 	Dwfl_Module *module;

@@ -67,10 +67,11 @@ static u64 number_field(struct tep_event *event, struct tep_record *record, cons
 
 static struct record *parse_text(struct tep_event *event, struct tep_record *record)
 {
+	char *line __autofree = NULL;
 	int length = 0;
 	const char *text = tep_get_field_raw(NULL, event, "text", record, &length, 0);
-	char *line __autofree = must(strndup(text ?: "", length));
 
+	line = must(strndup(text ?: "", length));
 	return record_parse(line);
 }
 

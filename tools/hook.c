@@ -97,7 +97,7 @@ static void start(struct hook *hook, const struct call *call)
 	if (!error)
 		hook->nr_running++;
 	else if (!hook->skipped++)
-		note("cannot start the command of --exec: %s", strerror(error));
+		note("cannot run the command of --exec: %s", strerror(error));
 }
 
 /* Returns whether any command has ended. */

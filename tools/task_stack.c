@@ -106,11 +106,12 @@ static void tell_blocked_kernel_stack(struct task *task)
 
 static void tell_sampled_kernel_stack(struct task *task, const struct task_sample *sample)
 {
+	char *symbols __autofree = NULL;
 	struct json_object *stack = jsonl_array();
 	struct tep_handle *tep = must(tep_alloc());
-	char *symbols __autofree = sample->nr_kernel_frames ?
-				   read_text(AT_FDCWD, "/proc/kallsyms") : NULL;
 
+	if (sample->nr_kernel_frames)
+		symbols = read_text(AT_FDCWD, "/proc/kallsyms");
 	if (symbols)
 		tep_parse_kallsyms(tep, symbols);
 	for (size_t i = 0; i < sample->nr_kernel_frames; i++) {
@@ -207,9 +208,9 @@ static bool parse_syscall(const char *line, struct unwind_registers *registers)
 /* Returns false if the task is running, or moved while we looked. */
 static bool look_at_blocked(struct task *task)
 {
-	struct unwind_thread thread = { .read = read_memory, .context = task };
 	char *before __autofree = read_text(task->folder, "syscall");
 	char *after __autofree = NULL;
+	struct unwind_thread thread = { .read = read_memory, .context = task };
 	struct json_object *stack;
 	bool complete;
 
@@ -332,6 +333,7 @@ static __noreturn void look_and_exit(pid_t tid, u64 alive_at, int fd)
 /* Returns false if the child hangs. On a busy machine it may be slow, but it gets on. */
 static bool receive(pid_t child, int fd, char **text)
 {
+	struct pollfd findings = { .fd = fd, .events = POLLIN };
 	clockid_t cpu_time;
 
 	if (clock_getcpuclockid(child, &cpu_time))
@@ -341,7 +343,7 @@ static bool receive(pid_t child, int fd, char **text)
 		char chunk[4096];
 		ssize_t size;
 
-		if (!poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, PATIENCE_MS)) {
+		if (!poll(&findings, 1, PATIENCE_MS)) {
 			if (read_clock(cpu_time) == used)
 				return false;
 			continue;

@@ -149,37 +149,104 @@ static bool reaches_outermost(struct walk trial)
 	return step == OUTERMOST;
 }
 
+/* The search for the slot that holds one frame's return address. */
+struct search {
+	const struct walk *walk;
+	struct code_file *file;
+	u64 start;		/* of the frame's function */
+};
+
+enum slot_kind { NO_RETURN, RETURNS_FROM_SOME_CALL, RETURNS_FROM_FUNCTION };
+enum verdict { HOLDS, REFUTED, RIVALLED };
+
+static enum slot_kind read_slot(const struct search *search, u64 slot)
+{
+	const struct walk *walk = search->walk;
+	u64 word = 0, target = 0;
+	struct place caller;
+	enum call_kind call;
+
+	peek(walk, slot, &word);
+	caller = locate(walk->unwinder, walk->thread->mappings, word);
+	call = caller.has_address ? call_before(caller.file, caller.address, &target) : NOT_A_CALL;
+	if (call == CALL_DIRECT && caller.file == search->file && target == search->start)
+		return RETURNS_FROM_FUNCTION;
+	return call == NOT_A_CALL ? NO_RETURN : RETURNS_FROM_SOME_CALL;
+}
+
+static struct walk supposing(const struct search *search, u64 slot)
+{
+	struct walk trial = *search->walk;
+
+	unwind_set_register(&trial.registers, UNWIND_BP, slot - WORD);
+	return trial;
+}
+
+static bool is_in_function(const struct search *search, const struct walk *walk)
+{
+	struct place place = locate(walk->unwinder, walk->thread->mappings, current_address(walk));
+	struct frame_rule rule;
+	u64 start;
+
+	return place.file == search->file && code_file_rule(place.file, place.address, &rule) &&
+	       rule.needs_bp && function_start(place.file, place.address, &start) &&
+	       start == search->start;
+}
+
+/* Can the stack that @slot leads to account for every other call to the function? */
+static enum verdict examine(const struct search *search, u64 slot)
+{
+	struct walk trial = supposing(search, slot);
+	enum verdict verdict = HOLDS;
+
+	if (!reaches_outermost(trial))
+		return REFUTED;
+	step_out(&trial);
+	for (;;) {
+		bool recursive = is_in_function(search, &trial);
+		u64 low = trial.registers.value[UNWIND_SP], high;
+
+		if (step_out(&trial) != STEPPED)
+			return verdict;
+		high = trial.registers.value[UNWIND_SP] - WORD;
+		if (trial.interrupted || high - low > LARGEST_FRAME)
+			continue;
+		if (!recursive && read_slot(search, high) == RETURNS_FROM_FUNCTION)
+			return REFUTED;
+		for (u64 other = low; other < high; other += WORD)
+			if (read_slot(search, other) == RETURNS_FROM_FUNCTION &&
+			    reaches_outermost(supposing(search, other)))
+				verdict = RIVALLED;
+	}
+}
+
 /*
- * A frame's dead locals are full of old return addresses, so one is not enough.
- * It must lie just where the prologue says, or follow a call to this very
- * function; and from there the stack must unwind to the thread's first frame.
+ * A frame's dead locals are full of old return addresses, even whole old stacks.
+ * The live one must lie just where the prologue says, or follow a call to this
+ * very function. If only one of the two is so, it must also have no rival.
  */
 static bool infer_bp(struct walk *walk, const struct place *place, const struct frame_rule *rule)
 {
-	u64 start, lowest, word, target = 0;
+	struct search search = { .walk = walk, .file = place->file };
+	u64 lowest, word;
 
-	if (!function_start(place->file, place->address, &start))
+	if (!function_start(place->file, place->address, &search.start))
 		return false;
 	lowest = walk->registers.value[UNWIND_SP] +
-		 fixed_frame_size(place->file, start, place->address, rule);
+		 fixed_frame_size(place->file, search.start, place->address, rule);
 	for (u64 slot = lowest; slot - lowest < LARGEST_FRAME && peek(walk, slot, &word);
 	     slot += WORD) {
-		struct place caller = locate(walk->unwinder, walk->thread->mappings, word);
-		struct walk trial = *walk;
-		enum call_kind call;
+		enum slot_kind kind = read_slot(&search, slot);
+		int signs = (kind == RETURNS_FROM_FUNCTION) + (slot == lowest && kind != NO_RETURN);
+		enum verdict verdict = signs ? examine(&search, slot) : REFUTED;
 
-		if (!caller.has_address)
+		if (verdict == REFUTED)
 			continue;
-		call = call_before(caller.file, caller.address, &target);
-		if (slot == lowest ? call == NOT_A_CALL :
-		    call != CALL_DIRECT || caller.file != place->file || target != start)
-			continue;
-		unwind_set_register(&trial.registers, UNWIND_BP, slot - WORD);
-		if (reaches_outermost(trial)) {
-			walk->registers = trial.registers;
-			walk->inferred = true;
-			return true;
-		}
+		if (verdict == RIVALLED && signs < 2)
+			return false;
+		unwind_set_register(&walk->registers, UNWIND_BP, slot - WORD);
+		walk->inferred = true;
+		return true;
 	}
 	return false;
 }

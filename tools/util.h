@@ -15,6 +15,7 @@ typedef unsigned long long u64;
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
 #define __printf(fmt, args)	__attribute((format(printf, fmt, args)))
+#define __always_unused		__attribute((unused))
 #define __noreturn		_Noreturn
 /* Marks a pointer that is freed when its block is left. */
 #define __autofree		__attribute__((cleanup(free_indirect)))
