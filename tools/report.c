@@ -43,8 +43,12 @@ struct json_object *report_event_json(const struct event *event)
 	jsonl_set_text(object, "name", event->name);
 	jsonl_set_integer(object, "time_ns", event->time_ns);
 	set_place(object, is_interval ? &event->starter : &event->place);
-	if (is_interval || event->kind == KIND_START || event->kind == KIND_STEP)
-		jsonl_set_integer(object, "interval_id", event->interval_id);
+	if (is_interval || event->kind == KIND_START || event->kind == KIND_STEP) {
+		/* As text, since a reader that rounds to a double would confuse neighbours. */
+		char *id __autofree = xasprintf("0x%llx", event->interval_id);
+
+		jsonl_set_text(object, "interval_id", id);
+	}
 	if (event->kind == KIND_STEP)
 		jsonl_set_integer(object, "step_ns", event->step_ns);
 	if (is_interval) {

@@ -30,7 +30,7 @@ const char *const context_names[NR_CONTEXTS] = { "task", "softirq", "hardirq", "
 /* The fields that are not arguments. */
 enum head {
 	INTERVAL_ID, STEP_NS, DURATION_NS, START_PID, START_COMM, START_CPU, START_CONTEXT, KEYED,
-	PRINT_IP, PRINT_BUF, NR_HEADS
+	START_CLOCK, PRINT_IP, PRINT_BUF, NR_HEADS
 };
 
 static const struct {
@@ -45,6 +45,7 @@ static const struct {
 	[START_CPU] = { "start_cpu", 1 << KIND_INTERVAL },
 	[START_CONTEXT] = { "start_context", 1 << KIND_INTERVAL },
 	[KEYED] = { "keyed", 1 << KIND_INTERVAL },
+	[START_CLOCK] = { "start_clock", 1 << KIND_INTERVAL },
 	[PRINT_IP] = { "ip", 1 << KIND_PRINT },
 	[PRINT_BUF] = { "buf", 1 << KIND_PRINT },
 };
@@ -134,8 +135,8 @@ static struct layout *layout_new(struct tep_event *format)
 		if (!(heads[i].kinds & 1 << layout->kind))
 			continue;
 		layout->head[i] = tep_find_field(format, heads[i].name);
-		/* Whatever made it, it is not what kmark writes. */
-		if (!layout->head[i]) {
+		/* Early recordings have no start_clock; one that lacks more is not kmark's. */
+		if (!layout->head[i] && i != START_CLOCK) {
 			layout->kind = KIND_KERNEL;
 			memset(layout->head, 0, sizeof(layout->head));
 		}
@@ -205,6 +206,7 @@ static bool decode_interval(struct event *event)
 
 	strncpy(event->decoder->start_comm, comm.at, MIN(comm.size, TASK_COMM_LEN));
 	event->duration_ns = head_number(event, DURATION_NS);
+	event->start_clock = head_number(event, START_CLOCK);
 	event->keyed = head_number(event, KEYED);
 	event->starter = (struct place){
 		.pid = head_number(event, START_PID),

@@ -42,6 +42,7 @@ struct event {
 	u64 step_ns;		/* since its interval began */
 	/* Of an interval. */
 	u64 duration_ns;
+	u64 start_clock;	/* orders the starts; 0 if unknown */
 	struct place starter;
 	bool keyed;
 	/* The events that its CPU lost just before it; negative if the kernel did not say. */

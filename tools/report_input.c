@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/param.h>
@@ -11,6 +12,10 @@
 #include "report_input.h"
 #include "report_progress.h"
 #include "text.h"
+#include "units.h"
+
+#define NOTE_PREFIX	"kmark: "
+#define MAX_NOTES	1000
 
 /* libtracecmd exports these two, but declares them only in a header that it does not install. */
 const char *tracecmd_get_cpustats(struct tracecmd_input *handle);
@@ -150,6 +155,25 @@ void input_open(struct input *input, const char *path)
 			    sum_of_stat(stats, "\ndropped events:");
 }
 
+/* kmark record ends its file with what it had to say, as lines in trace_marker. */
+static bool take_recorder_note(struct input *input, const struct event *event)
+{
+	const char *text = event->kind == KIND_PRINT ? event_text(event) : "";
+	const char *rest;
+	s128 lost;
+
+	if (strncmp(text, NOTE_PREFIX, strlen(NOTE_PREFIX)) || input->recorder_notes.count == MAX_NOTES)
+		return false;
+	text += strlen(NOTE_PREFIX);
+	rest = scan_integer(text, &lost);
+	if (rest && (!fnmatch(" event was lost*", rest, 0) || !fnmatch(" events were lost*", rest, 0)))
+		input->unrecorded += lost;
+	else
+		list_add(&input->recorder_notes, text_safe(text));
+	input->recorded -= !!input->recorded;
+	return true;
+}
+
 static int visit_record(struct tracecmd_input *handle, struct tep_record *record, int cpu,
 			void *context)
 {
@@ -160,6 +184,8 @@ static int visit_record(struct tracecmd_input *handle, struct tep_record *record
 	(void)cpu;
 	if (!event_decode(&event, input->decoder, record))
 		die_of_damage();
+	if (take_recorder_note(input, &event))
+		return 0;
 	if (!input->nr_events++)
 		input->first_ns = event.time_ns;
 	input->last_ns = MAX(input->last_ns, event.time_ns);
@@ -192,6 +218,10 @@ void input_read(struct input *input, void (*visit)(const struct event *event, vo
 
 void input_notes(const struct input *input, struct list *notes)
 {
+	const char *text;
+
+	list_for_each(text, &input->recorder_notes)
+		list_add(notes, xasprintf("while recording: %s", text));
 	if (input->lost || input->lost_more)
 		list_add(notes, xasprintf("%s%llu event%s lost while recording; record fewer markers, or with a larger buffer",
 					  input->lost_more ? "more than " : "", input->lost,
@@ -207,5 +237,6 @@ void input_close(struct input *input)
 	for (size_t i = input->handles.count; i--;)
 		tracecmd_close(input->handles.items[i]);
 	list_clear(&input->handles, NULL);
+	list_clear(&input->recorder_notes, free);
 	free(damage_message);
 }

@@ -14,7 +14,7 @@ struct input {
 	u64 missing;				/* were recorded, and are not in the file */
 
 	/* Private. */
-	struct list handles;
+	struct list handles, recorder_notes;
 	struct decoder *decoder;
 	u64 recorded, unrecorded;
 	void (*visit)(const struct event *event, void *context);

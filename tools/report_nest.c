@@ -12,12 +12,18 @@
 #include "report_progress.h"
 
 #define START_BITS	16
+#define MAX_FINISHED	1024
 #define UNKNOWN_COMM	"<...>"	/* as libtraceevent has it */
 
 /* A recorded start. One that is pushed out by another is estimated, as if it had not been. */
 struct start {
 	u64 interval_id, time_ns;
 	bool valid;
+};
+
+/* An interval that may yet turn out to be inside another. */
+struct finished {
+	u64 start_clock, start_ns;
 };
 
 /* A B| line that waits for its E|. */
@@ -74,24 +80,58 @@ static struct start *start_of(struct nest *nest, u64 interval_id)
 	return &nest->starts[interval_id * 0x9e3779b97f4a7c15 >> (64 - START_BITS)];
 }
 
+/*
+ * A start that was not recorded is the end's stamp less the duration. That is a
+ * little late, since the stamp is taken after the duration, and often later than
+ * the first child. So move it back to the start of all that began after it.
+ */
+static void cover_children(struct span *span)
+{
+	struct list *list = &span->thread->finished;
+	struct finished *finished;
+
+	while (list->count) {
+		finished = list->items[list->count - 1];
+		if (finished->start_clock < span->start_clock)
+			break;
+		span->start_ns = MIN(span->start_ns, finished->start_ns);
+		free(finished);
+		list->count--;
+	}
+	if (list->count == MAX_FINISHED) {
+		list->count /= 2;
+		for (size_t i = 0; i < list->count; i++) {
+			free(list->items[i]);
+			list->items[i] = list->items[list->count + i];
+		}
+	}
+	finished = xzalloc(sizeof(*finished));
+	*finished = (struct finished){ span->start_clock, span->start_ns };
+	list_add(list, finished);
+}
+
 static void add_interval(struct nest *nest, const struct event *event, const char *detail)
 {
 	struct start *start = start_of(nest, event->interval_id);
 	bool roams = event->keyed || !event_stayed(event);
 	bool exact = start->valid && start->interval_id == event->interval_id &&
 		     start->time_ns <= event->time_ns;
-
-	nest->roaming += roams;
-	start->valid &= !exact;
-	push_span(nest, (struct span){
+	struct span span = {
 		.thread = thread_at(nest, &event->starter),
 		.kind = KIND_INTERVAL,
 		.shape = roams ? SPAN_ROAMING : SPAN_NESTED,
 		.start_is_exact = exact,
+		.start_clock = event->start_clock,
 		.start_ns = exact ? start->time_ns : event_start_ns(event),
 		.end_ns = event->time_ns,
 		.duration_ns = event->duration_ns,
-	}, event->name, detail);
+	};
+
+	nest->roaming += roams;
+	start->valid &= !exact;
+	if (!roams && !exact && span.start_clock)
+		cover_children(&span);
+	push_span(nest, span, event->name, detail);
 }
 
 static void begin_slice(struct nest *nest, struct thread *thread, const char *name)
@@ -178,6 +218,12 @@ static void leave(const struct nest_visitor *visitor, const struct span *span)
 		visitor->leave(visitor->context, span);
 }
 
+static bool ends_inside(const struct span *span, const struct span *open)
+{
+	return span->end_ns > open->start_ns || span->start_ns >= open->start_ns ||
+	       (open->start_clock && span->start_clock > open->start_clock);
+}
+
 /* Leaves the open spans that began after @span ended, or all for NULL. Returns the innermost other. */
 static struct span *unwind(struct thread *thread, const struct span *span,
 			   const struct nest_visitor *visitor)
@@ -185,7 +231,7 @@ static struct span *unwind(struct thread *thread, const struct span *span,
 	while (thread->open.count) {
 		struct span *open = thread->open.items[thread->open.count - 1];
 
-		if (span && (span->end_ns > open->start_ns || span->start_ns >= open->start_ns))
+		if (span && ends_inside(span, open))
 			return open;
 		leave(visitor, open);
 		free(open);
@@ -194,13 +240,11 @@ static struct span *unwind(struct thread *thread, const struct span *span,
 	return NULL;
 }
 
-/*
- * A start that was not recorded is the end's stamp less the duration. That is a
- * little late, since the stamp is taken after the duration, so a child may seem to
- * begin first. It is believed to be inside if there is time enough left for it.
- */
+/* Where the order of starts is unknown, a child is believed if there is time enough left for it. */
 static bool crosses(const struct span *span, const struct span *parent)
 {
+	if (span->start_clock && parent->start_clock)
+		return span->start_clock < parent->start_clock;
 	return span->start_ns < parent->start_ns &&
 	       (parent->start_is_exact || span->duration_ns > parent->self_ns);
 }
@@ -221,6 +265,7 @@ static void place_span(struct nest *nest, struct span *span, const char *name,
 	}
 	if (parent) {
 		span->start_ns = MAX(span->start_ns, parent->start_ns);
+		span->end_ns = MAX(span->end_ns, span->start_ns);
 		parent->self_ns -= MIN(parent->self_ns, span->duration_ns);
 	}
 	span->self_ns = span->duration_ns;
@@ -274,6 +319,7 @@ static void free_thread(void *item)
 	struct thread *thread = item;
 
 	list_clear(&thread->begun, free);
+	list_clear(&thread->finished, free);
 	list_clear(&thread->open, free);
 	free(thread->name);
 	free(thread);

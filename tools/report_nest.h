@@ -17,7 +17,7 @@ struct thread {
 
 	/* Private. */
 	u64 last_ns, too_deep;
-	struct list begun, open;
+	struct list begun, finished, open;
 };
 
 enum span_shape {
@@ -32,6 +32,7 @@ struct span {
 	enum event_kind kind;
 	enum span_shape shape;
 	bool start_is_exact;
+	u64 start_clock;
 	u64 start_ns, end_ns;
 	u64 duration_ns;	/* as measured; the two times above are by the trace's clock */
 	u64 self_ns;		/* what the children seen so far leave of it */

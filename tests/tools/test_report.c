@@ -7,14 +7,20 @@
 
 static const char *const names[NR_NAMES] = { "a", "b", "c" };
 
-static void add_interval(struct nest *nest, int pid, const char *name, u64 end_ns, u64 duration_ns)
+static void add_timed(struct nest *nest, int pid, const char *name, u64 end_ns, u64 duration_ns,
+		      u64 start_clock)
 {
 	struct place place = { .pid = pid, .comm = "task" };
 
 	nest_add(nest, &(struct event){
 		.kind = KIND_INTERVAL, .name = name, .time_ns = end_ns, .duration_ns = duration_ns,
-		.place = place, .starter = place, .interval_id = end_ns,
+		.place = place, .starter = place, .interval_id = end_ns, .start_clock = start_clock,
 	}, NULL);
+}
+
+static void add_interval(struct nest *nest, int pid, const char *name, u64 end_ns, u64 duration_ns)
+{
+	add_timed(nest, pid, name, end_ns, duration_ns, 0);
 }
 
 static char *folded(struct flame *flame)
@@ -43,11 +49,14 @@ static void check_stacks(struct nest *nest, const char *expected, u64 crossing)
 	nest_clear(nest);
 }
 
-/* Plays a random call from *@now on, and adds its self time to the expected stack. */
+/*
+ * Plays a random call from *@now on, and adds its self time to the expected stack.
+ * Its record is stamped late, by a time that is its caller's.
+ */
 static void play_call(struct nest *nest, int pid, struct flame_node *caller, int depth, u64 *now)
 {
 	struct flame_node *node = flame_callee(caller, names[random_below(NR_NAMES)], FRAME_MARKER);
-	u64 start = *now;
+	u64 start = *now, lag = random_magnitude(16);
 
 	for (int calls = depth < 6 ? random_below(4) : 0; calls >= 0; calls--) {
 		u64 self = 1 + random_below(1000);
@@ -57,7 +66,9 @@ static void play_call(struct nest *nest, int pid, struct flame_node *caller, int
 		if (calls)
 			play_call(nest, pid, node, depth + 1, now);
 	}
-	add_interval(nest, pid, node->name, *now, *now - start);
+	*now += lag;
+	caller->ns += depth ? lag : 0;
+	add_timed(nest, pid, node->name, *now, *now - lag - start, start);
 }
 
 /* There are enough of them to pass through the spool's file. */
@@ -67,7 +78,7 @@ TEST(random_calls_are_rebuilt_from_their_ends)
 	struct flame_node *task = flame_callee(&played.root, "task", FRAME_TASK);
 	char *expected __autofree = NULL;
 	struct nest nest = {};
-	u64 now[4] = {};
+	u64 now[] = { 1, 1, 1, 1 };
 
 	while (nest.nr_spans < 50000) {
 		int thread = random_below(ARRAY_SIZE(now));
@@ -86,6 +97,19 @@ TEST(a_late_stamp_keeps_the_first_child_inside)
 	add_interval(&nest, 1, "child", 1030, 25);
 	add_interval(&nest, 1, "parent", 1120, 100);
 	check_stacks(&nest, "task;parent 75\ntask;parent;child 25\n", 0);
+}
+
+TEST(an_event_after_the_first_child_is_inside_too)
+{
+	struct nest nest = {};
+
+	add_timed(&nest, 1, "before", 990, 10, 980);
+	add_timed(&nest, 1, "child", 1030, 25, 1005);
+	nest_add(&nest, &(struct event){
+		.name = "hit", .time_ns = 1040, .place = { .pid = 1, .comm = "task" },
+	}, NULL);
+	add_timed(&nest, 1, "parent", 1200, 100, 1000);
+	check_stacks(&nest, "task;before 10\ntask;parent 75\ntask;parent;child 25\n", 0);
 }
 
 TEST(a_recorded_start_settles_what_is_inside)

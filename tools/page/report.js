@@ -44,11 +44,18 @@ function rowTop(heat, index) {
 }
 
 function durationAxis(heat) {
-	const step = Math.ceil(heat.length / 6);
-	const edges = [...heat.map(row => row.from_ns), heat.at(-1).to_ns];
+	const within = factors => Array.from({ length: 20 }, (_, power) => factors.map(factor => factor * 10 ** power)).flat()
+		.filter(ns => ns >= heat[0].from_ns && ns < heat.at(-1).to_ns);
+	const ticks = [[1, 1.5, 2, 3, 4, 5, 7], [1, 2, 5], [1]].map(within).find(list => list.length <= 8) ??
+		within([1]).filter((_, index) => index % 3 === 0);
 
-	return edges.flatMap((ns, index) => index % step ? [] :
-		[svg('text', { x: PLOT.left - 7, y: rowTop(heat, index - 1) + 4, class: 'end' }, formatTime(ns))]);
+	return ticks.map(ns => {
+		const index = heat.findIndex(row => ns < row.to_ns), row = heat[index];
+		const y = rowTop(heat, index - 1 + (ns - row.from_ns) / (row.to_ns - row.from_ns));
+
+		return svg('g', {}, svg('path', { class: 'tick', d: `M${PLOT.left - 4} ${y}h4` }),
+			   svg('text', { x: PLOT.left - 7, y: y + 4, class: 'end' }, formatTime(ns)));
+	});
 }
 
 function timeAxis(span, width) {
@@ -77,7 +84,7 @@ function heatMap(heat, { column_ns, losses }, columns, width) {
 
 		return count ? [addTip(svg('rect', {
 			class: 'cell', x: left(column), y: rowTop(heat, index), width: cellWidth, height: PLOT.height / heat.length,
-			'fill-opacity': 0.15 + 0.85 * strength ** 2,
+			'fill-opacity': 0.22 + 0.78 * strength ** 2,
 		}), () => [counted(count, 'interval'), range(row), `ended ${when(column)}`])] : [];
 	}));
 	const gaps = losses.flatMap((count, column) => count ? [addTip(svg('rect', {
