@@ -145,7 +145,7 @@ static unsigned long find(const struct marker_point *point, long id, struct mark
 
 static bool slot_elapsed(const struct marker_slot *slot, u64 *ns)
 {
-	return marker_clock_since(slot_peek(slot, clock), slot_peek(slot, began), ns);
+	return marker_clock_since(slot_peek(slot, clock), slot_peek(slot, interval.began), ns);
 }
 
 static __always_inline void tell_probes(struct firing *firing, struct marker_slot *slot, u64 ns)

@@ -56,7 +56,7 @@ static __always_inline void slot_open(struct marker_slot *slot, unsigned long co
 {
 	slot->serial = newest->serial;
 	slot->clock = clock;
-	slot->began = marker_clock_read(clock);
+	slot->interval.began = marker_clock_read(clock);
 	slot_publish(slot, cookie);
 }
 

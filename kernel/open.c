@@ -41,11 +41,11 @@ static int open_show(struct seq_file *m, void *slot)
 
 	if (!marker_slot_snapshot(slot, &copy))
 		return 0;
-	timed = marker_clock_since(copy.clock, copy.began, &age);
+	timed = marker_clock_since(copy.clock, copy.interval.began, &age);
 	if (timed && copy.clock == now->clock) {
-		if ((s64)(now->ticks - copy.began) < 0)
+		if ((s64)(now->ticks - copy.interval.began) < 0)
 			return 0;
-		age = marker_clock_ns(now->clock, now->ticks - copy.began);
+		age = marker_clock_ns(now->clock, now->ticks - copy.interval.began);
 	}
 	interval = &copy.interval;
 	seq_printf(m, "open name=%s", interval->source->point->marker->name);
@@ -72,7 +72,7 @@ void marker_visit_open(void (*fn)(const struct marker_interval *interval, u64 ag
 	u64 age;
 
 	for (position = 0; (slot = marker_slot_at(position)); position++) {
-		if (marker_slot_snapshot(slot, &copy) && marker_clock_since(copy.clock, copy.began, &age))
+		if (marker_slot_snapshot(slot, &copy) && marker_clock_since(copy.clock, copy.interval.began, &age))
 			fn(&copy.interval, age, data);
 		cond_resched();
 	}

@@ -147,7 +147,7 @@ static notrace noinline long solo_step_anywhere(struct marker_site *site, const 
 
 	if (!solo_find(hook, id, site->keyed, &slot, &cookie))
 		return marker_fire(site, args, id);
-	timed = marker_clock_since(slot_peek(slot, clock), slot_peek(slot, began), &ns);
+	timed = marker_clock_since(slot_peek(slot, clock), slot_peek(slot, interval.began), &ns);
 	return hold_and_step(site, args, id, hook, slot, cookie, timed, ns);
 }
 
@@ -158,7 +158,7 @@ static notrace long solo_step(struct marker_site *site, const u64 *args, long co
 
 	if (unlikely(!cookie_is_local(cookie) || slot_peek(slot, clock) != clock) || !solo_enter())
 		return solo_step_anywhere(site, args, cookie);
-	ticks = marker_read_counter() - slot_peek(slot, began);
+	ticks = marker_read_counter() - slot_peek(slot, interval.began);
 	return hold_and_step(site, args, cookie, READ_ONCE(site->hook), slot, cookie, ticks >= 0,
 			     marker_counter_ns(clock, ticks));
 }
@@ -177,7 +177,7 @@ notrace long marker_solo_end(struct marker_site *site, const u64 *args, long id)
 		nesting_set(0);
 		return marker_fire(site, args, id);
 	}
-	if (likely(marker_clock_since(slot->clock, slot->began, &ns))) {
+	if (likely(marker_clock_since(slot->clock, slot->interval.began, &ns))) {
 		hook->timed(hook, &slot->interval, args, ns);
 		solo_retire(hook, slot, keyed, cookie_is_local(cookie));
 	} else {

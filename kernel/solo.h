@@ -62,7 +62,7 @@ static __always_inline long solo_end_quickly(struct marker_site *site, const u64
 	    !solo_claim(hook, slot, cookie))
 		return marker_solo_end(site, args, id);
 
-	ticks = marker_read_counter() - slot->began;
+	ticks = marker_read_counter() - slot->interval.began;
 	if (unlikely(ticks < 0 ||
 		     !quick(hook, &slot->interval, args, marker_counter_ns(slot->clock, ticks))))
 		return marker_solo_finish(hook, args, slot, ticks);

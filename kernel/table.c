@@ -115,7 +115,7 @@ static __always_inline bool sample(struct hunt *hunt, struct candidate *found,
 		found->cookie = slot_cookie(found->slot);
 		if (unlikely(!found->cookie || found->slot == a || found->slot == b))
 			continue;
-		found->began = slot_peek(found->slot, began);
+		found->began = slot_peek(found->slot, interval.began);
 		marker = slot_start(found->slot)->marker;
 		if (likely(marker == hunt->hog))
 			return true;

@@ -55,7 +55,6 @@ struct marker_slot {
 	u64 key;
 	u64 serial;	/* of the start's newest hook; later ones have not seen it start */
 	s64 clock;
-	u64 began;
 };
 
 struct marker_table {

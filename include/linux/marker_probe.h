@@ -116,6 +116,7 @@ struct marker_starter {
  * @cgroup_id: the starter's, if the start's hook has @wants_cgroup
  * @starter: who started it
  * @args: the start's arguments, with text and bytes cut to fit
+ * @began: the clock's raw reading, good for ordering starts; not yet set in a start's callback
  */
 struct marker_interval {
 	u64 id;
@@ -125,6 +126,7 @@ struct marker_interval {
 	u64 cgroup_id;
 	struct marker_starter starter;
 	u64 args[15];
+	u64 began;
 };
 
 /**

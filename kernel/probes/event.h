@@ -19,6 +19,7 @@ struct interval_head {
 	struct trace_entry common;
 	u64 duration_ns;
 	u64 interval_id;
+	u64 start_clock;
 	pid_t start_pid;
 	char start_comm[TASK_COMM_LEN];
 	u16 start_cpu;

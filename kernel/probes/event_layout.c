@@ -5,7 +5,7 @@
 #include "event.h"
 
 /* An interval's head, two formats of bytes with their flags, and an empty one to end. */
-#define MAX_FIELDS	(7 + 2 * 2 * MARKER_MAX_ARGS + 1)
+#define MAX_FIELDS	(8 + 2 * 2 * MARKER_MAX_ARGS + 1)
 #define MAX_NAME	(sizeof("end__99_truncated_99") + MARKER_LABEL_MAX)
 
 struct builder {
@@ -67,6 +67,7 @@ static void add_head(struct builder *b, enum marker_kind kind)
 		add(b, "u64", "step_ns", sizeof(u64), 0);
 	if (kind != MARKER_END)
 		return;
+	add(b, "u64", "start_clock", sizeof(u64), 0);
 	add(b, "pid_t", "start_pid", sizeof(pid_t), 0);
 	add(b, "char[16]", "start_comm", TASK_COMM_LEN, TASK_COMM_LEN);
 	add(b, "u16", "start_cpu", sizeof(u16), 0);

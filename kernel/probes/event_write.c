@@ -26,6 +26,7 @@ static __always_inline void put_interval_head(struct interval_head *head,
 
 	head->duration_ns = ns;
 	head->interval_id = interval->id;
+	head->start_clock = interval->began;
 	head->start_context = context;
 	head->keyed = event->point->keyed;
 	if (likely(context == MARKER_IN_TASK)) {

@@ -144,7 +144,7 @@ static void an_end_before_its_start_is_no_sample(struct kunit *test)
 		migrate_enable();
 		KUNIT_ASSERT_EQ(test, slot->interval.id, cookie);
 
-		slot->began += BIT_ULL(50);
+		slot->interval.began += BIT_ULL(50);
 		step(cookie);
 		end(cookie);
 		KUNIT_EXPECT_TRUE(test, spy->ends == 1 && !spy->steps && spy->abandons[MARKER_CLOCK] == 1);

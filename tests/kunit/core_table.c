@@ -52,7 +52,7 @@ static struct marker_slot *open_slot(struct name *name, u64 began)
 	struct marker_slot *slot = marker_slot_take(&name->source);
 
 	if (slot) {
-		slot->began = began;
+		slot->interval.began = began;
 		slot_publish(slot, slot->interval.id);
 	}
 	return slot;

@@ -30,7 +30,7 @@ fields() {
 }
 
 test_fields_are_typed_and_distinct() {
-	local head='u64 duration_ns,u64 interval_id,pid_t start_pid,char start_comm[16],u16 start_cpu,u8 start_context,u8 keyed'
+	local head='u64 duration_ns,u64 interval_id,u64 start_clock,pid_t start_pid,char start_comm[16],u16 start_cpu,u8 start_context,u8 keyed'
 
 	assert_equal "$(fields marker/ev_signed)" 's8 a,s64 b,s16 c,s32 d,s64 e'
 	assert_equal "$(fields marker/ev_pair)" "$head,s32 n,u64 len,s32 ret,u32 end_len"
