@@ -6,6 +6,7 @@
 #include "proc.h"
 #include "result.h"
 #include "text.h"
+#include "trace_marker.h"
 #include "tracing.h"
 
 static void (*drain_fn)(void *context);
@@ -19,6 +20,8 @@ void tracing_parse(struct tracing *tracing, const struct command *command, int a
 		OPTION("steps", FLAG, &tracing->query.steps, NULL, "also every start and step"),
 		{ "event", &tracing->events, "EVENT,...", "other kernel events too, as in 'sched:*'",
 		  OPTION_LIST, 'e' },
+		OPTION("trace-marker", FLAG, &tracing->trace_marker, NULL,
+		       "also the lines that the command writes to trace_marker"),
 		OPTION("buffer-kb", COUNT, &tracing->buffer_kb, "N",
 		       "the size of each CPU's buffer (default 4096)"),
 		{}
@@ -26,6 +29,8 @@ void tracing_parse(struct tracing *tracing, const struct command *command, int a
 
 	tracing->command = command;
 	options_parse(&tracing->options, command, specs, argc, argv);
+	if (tracing->trace_marker && !tracing->options.command)
+		die_usage("--trace-marker catches one command's lines; add -- COMMAND");
 }
 
 /* It holds the instance, so after a die() it must go first. */
@@ -85,6 +90,8 @@ void tracing_run(struct tracing *tracing, void (*drain)(void *context), void *co
 	query_enable(&tracing->query, tracing->options.glob, open_session);
 	if (tracing->events)
 		enable_events(tracing);
+	if (tracing->trace_marker)
+		trace_marker_redirect(tracing->instance->tracefs);
 	diagnose_before_run(&tracing->options);
 	run_loop(run);
 }

@@ -20,6 +20,7 @@ struct tracing {
 	const struct command *command;
 	struct query query;
 	u64 buffer_kb, lost;
+	bool trace_marker;
 };
 
 /* Reads the command line. */

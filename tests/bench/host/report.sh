@@ -21,8 +21,9 @@ best_time() {
 "$TOP/scripts/vm" -k "$KERNEL" -b tests -t 600 -r "$dir" bash -ec '
 	modprobe marker
 	modprobe report_load
-	trace-cmd record -o "$RESULTS/trace.dat" -b 65536 -e marker -- \
-		sh -c "echo $0 >/sys/module/report_load/parameters/flood" &>/dev/null' $((EVENTS / 2))
+	kmark record "rp_*" -o /tmp/trace.dat --buffer-kb 65536 -- \
+		sh -c "echo $0 >/sys/module/report_load/parameters/flood" 2>/dev/null
+	dd if=/tmp/trace.dat of="$RESULTS/trace.dat" bs=1M status=none' $((EVENTS / 2))
 "$kmark" report --summary --json "$dir/trace.dat" |
 	jq -e "select(.type == \"recording\") | .events == $EVENTS and .lost == 0" >/dev/null ||
 	die "the recording does not hold $EVENTS events"
