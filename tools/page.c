@@ -3,8 +3,7 @@
 #include "page.h"
 #include "text.h"
 
-#define EMBED(symbol, directives)						\
-	extern const char symbol[];						\
+#define EMBED(symbol, directives) \
 	asm(".pushsection .rodata; " #symbol ": " directives ".byte 0; .popsection")
 #define ASSET(name) ".incbin \"page/" name "\"; "
 

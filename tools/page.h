@@ -8,6 +8,9 @@
 
 #include "util.h"
 
+/* The files of page/, built in. */
+extern const char page_style[], page_script[];
+
 /* An object to add sections' data to. @notes holds strings that are safe to print, or is NULL. */
 struct json_object *page_data(const char *title, const struct list *notes);
 /* Foreign text, spelt as a terminal gets it. */

@@ -204,7 +204,7 @@ static bool decode_interval(struct event *event)
 	struct bytes comm = field_bytes(event, event->layout->head[START_COMM]);
 	u64 context = head_number(event, START_CONTEXT);
 
-	strncpy(event->decoder->start_comm, comm.at, MIN(comm.size, TASK_COMM_LEN));
+	memcpy(event->decoder->start_comm, comm.at, MIN(comm.size, TASK_COMM_LEN));
 	event->duration_ns = head_number(event, DURATION_NS);
 	event->start_clock = head_number(event, START_CLOCK);
 	event->keyed = head_number(event, KEYED);
@@ -263,8 +263,8 @@ bool event_decode(struct event *event, struct decoder *decoder, struct tep_recor
 
 static struct json_object *field_json(const struct event *event, const struct tep_format_field *field)
 {
-	struct bytes bytes = field_bytes(event, field);
 	char *text __autofree = NULL;
+	struct bytes bytes = field_bytes(event, field);
 
 	if (!bytes.at)
 		return NULL;

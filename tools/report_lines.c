@@ -41,8 +41,8 @@ static void print_safely(const char *text, FILE *out)
 void report_print_text(const struct event *event, void *out)
 {
 	const struct place *place = event->kind == KIND_INTERVAL ? &event->starter : &event->place;
-	char *comm __autofree = text_safe(place->comm);
 	const char *text = event_text(event);
+	char *comm = text_safe(place->comm);
 
 	if (event->lost_before) {
 		print_time_and_cpu(event, out);
@@ -52,6 +52,7 @@ void report_print_text(const struct event *event, void *out)
 	}
 	print_time_and_cpu(event, out);
 	fprintf(out, "%15s-%-7d ", comm, place->pid);
+	free(comm);
 	print_safely(event->name, out);
 	if (event->kind == KIND_INTERVAL)
 		fprintf(out, " %s", format_ns(event->duration_ns).text);

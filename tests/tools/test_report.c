@@ -37,9 +37,9 @@ static char *folded(struct flame *flame)
 
 static void check_stacks(struct nest *nest, const char *expected, u64 crossing)
 {
+	char *text __autofree = NULL;
 	struct report report = {};
 	struct flame flame = {};
-	char *text __autofree = NULL;
 
 	report_build_stacks(&report, nest, &flame);
 	text = folded(&flame);
@@ -74,9 +74,9 @@ static void play_call(struct nest *nest, int pid, struct flame_node *caller, int
 /* There are enough of them to pass through the spool's file. */
 TEST(random_calls_are_rebuilt_from_their_ends)
 {
+	char *expected __autofree = NULL;
 	struct flame played = { .by_time = true };
 	struct flame_node *task = flame_callee(&played.root, "task", FRAME_TASK);
-	char *expected __autofree = NULL;
 	struct nest nest = {};
 	u64 now[] = { 1, 1, 1, 1 };
 
