@@ -86,9 +86,15 @@ static struct marker_hook *find_hook(const struct marker_link *link, struct mark
 	return NULL;
 }
 
-static void ignore_end(const struct marker_hook *hook, const struct marker_interval *interval,
-		       const u64 *args, u64 ns)
+static notrace void ignore(const struct marker_hook *hook, const struct marker_interval *interval,
+			   const u64 *args, u64 ns)
 {
+}
+
+/* A probe that has no use for steps gets hooks on them all the same, for the solo handlers. */
+static bool is_connected(const struct marker_hook *hook)
+{
+	return !hook->start || hook->point->kind != MARKER_STEP || hook->link->probe->step;
 }
 
 /* Return: a hook that is not yet on its point, NULL if the probe declines, or an error. */
@@ -116,9 +122,13 @@ static struct marker_hook *new_hook(struct marker_link *link, const struct marke
 	else if (point == start)
 		hook->started = probe->start;
 	else
-		hook->timed = point->kind == MARKER_STEP ? probe->step : probe->end ?: ignore_end;
+		hook->timed = point->kind == MARKER_STEP ? probe->step : probe->end;
+	if (start && point != start && !hook->timed) {
+		hook->timed = ignore;
+		hook->ignores_copies = true;
+	}
 
-	err = probe->connect ? probe->connect(hook) : 0;
+	err = probe->connect && is_connected(hook) ? probe->connect(hook) : 0;
 	if (err) {
 		kfree(hook);
 		return err < 0 ? ERR_PTR(err) : NULL;
@@ -157,8 +167,7 @@ static int hook_interval(struct marker_link *link, struct marker_point *start)
 		return PTR_ERR_OR_ZERO(hook);
 
 	marker_for_each_live_point(point, link->marker) {
-		bool wanted = point->kind == MARKER_END ||
-			      (point->kind == MARKER_STEP && link->probe->step);
+		bool wanted = point->kind == MARKER_END || point->kind == MARKER_STEP;
 
 		if (!err && wanted && point->keyed == start->keyed)
 			err = add_hook(link, point, start, hook->serial);
@@ -378,7 +387,7 @@ static void free_link(struct marker_link *link)
 	struct marker_hook *hook, *next;
 
 	list_for_each_entry_safe(hook, next, &link->hooks, link_node) {
-		if (probe->disconnect)
+		if (probe->disconnect && is_connected(hook))
 			probe->disconnect(hook);
 		kfree(hook);
 	}

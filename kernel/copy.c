@@ -12,6 +12,7 @@
 #include <linux/socket.h>
 #include <linux/uaccess.h>
 #include <linux/uuid.h>
+#include <asm/word-at-a-time.h>
 
 #include "compat.h"
 #include "copy.h"
@@ -261,26 +262,67 @@ static bool is_copied(const struct marker_field *field)
 	return field->type == MARKER_TEXT || field->type == MARKER_BYTES;
 }
 
+/* The usual case, a plain %s of up to 15 characters. Return: the bytes taken, or 0. */
+static __always_inline size_t copy_short_string(const struct marker_field *field, u64 *to,
+						size_t used)
+{
+	const struct word_at_a_time constants = WORD_AT_A_TIME_CONSTANTS;
+	const char *from = (const char *)to[field->arg];
+	char *copy = (char *)to + used;
+	unsigned long word, zeroes;
+	size_t len;
+
+	if (field->conversion != 's' || field->precision != MARKER_ABSENT ||
+	    offset_in_page(from) > PAGE_SIZE - MIN_ROOM || copy_from_kernel_nofault(copy, from, MIN_ROOM))
+		return 0;
+	for (len = 0; len < MIN_ROOM; len += sizeof(word)) {
+		__builtin_memcpy(&word, copy + len, sizeof(word));
+		if (!has_zero(word, &zeroes, &constants))
+			continue;
+		len += find_zero(create_zero_mask(prep_zero_mask(word, zeroes, &constants)));
+		to[field->arg] = 0;
+		*(struct marker_copy *)&to[field->arg] = (struct marker_copy){ used, len };
+		return len + 1;
+	}
+	return 0;
+}
+
+/* Copy one field into @to, from @used up to @end. Return: the bytes taken. */
+static noinline size_t copy_field(const struct marker_field *field, u64 *to, size_t used, size_t end)
+{
+	struct sink sink = { .buf = (char *)to + used, .room = end - used - 1 };
+
+	if (field->type == MARKER_TEXT)
+		sink.room = min_t(size_t, sink.room, MARKER_TEXT_MAX);
+	put_field(&sink, field, to);
+	return close_sink(&sink, field, to);
+}
+
+/* @to holds the arguments as a site passed them. Add their copies, in at most @room bytes. */
+notrace void marker_capture_in_place(const struct marker_format *format, u64 *to, size_t room)
+{
+	const struct marker_field *field = format->fields;
+	size_t used = format->nr_args * sizeof(u64), end = used + room;
+	unsigned int left;
+
+	for (left = format->copied; left; left &= left - 1)
+		end -= MIN_ROOM;
+	for (left = format->copied; left; left &= left - 1, field++) {
+		while (!is_copied(field))
+			field++;
+		end += MIN_ROOM;
+		used += copy_short_string(field, to, used) ?: copy_field(field, to, used, end);
+	}
+}
+
 /* Fill @to, of MARKER_ARGS_SIZE_MAX bytes, from @args as a site passed them. */
 void marker_capture(const struct marker_format *format, u64 *to, const u64 *args)
 {
-	size_t used = format->nr_args * sizeof(u64);
-	size_t end = used + MARKER_COPIES_MAX - hweight8(format->copied) * MIN_ROOM;
-	const struct marker_field *field;
+	int i;
 
-	memcpy(to, args, used);
-	marker_for_each_field(field, format) {
-		struct sink sink = { .buf = (char *)to + used };
-
-		if (!is_copied(field))
-			continue;
-		end += MIN_ROOM;
-		sink.room = end - used - 1;
-		if (field->type == MARKER_TEXT)
-			sink.room = min_t(size_t, sink.room, MARKER_TEXT_MAX);
-		put_field(&sink, field, args);
-		used += close_sink(&sink, field, to);
-	}
+	for (i = 0; i < format->nr_args; i++)
+		to[i] = args[i];
+	marker_capture_in_place(format, to, MARKER_COPIES_MAX);
 }
 
 /**

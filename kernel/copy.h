@@ -5,5 +5,6 @@
 #include <linux/marker_format.h>
 
 void marker_capture(const struct marker_format *format, u64 *to, const u64 *args);
+void marker_capture_in_place(const struct marker_format *format, u64 *to, size_t room);
 
 #endif

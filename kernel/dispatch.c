@@ -22,7 +22,7 @@ static struct scratch __percpu *scratch __read_mostly;
  * in ftrace, because an interrupt looks like its victim at its very start and
  * end. A third time is recursion. Return: false for that.
  */
-bool marker_nest(u32 *outer)
+static __always_inline bool nest(u32 *outer)
 {
 	u32 now = preempt_count() + !IS_ENABLED(CONFIG_PREEMPT_COUNT);	/* never 0 */
 
@@ -35,6 +35,11 @@ bool marker_nest(u32 *outer)
 	}
 	nesting_set(now);
 	return true;
+}
+
+bool marker_nest(u32 *outer)
+{
+	return nest(outer);
 }
 
 void marker_firing_capture(struct firing *firing)
@@ -56,7 +61,7 @@ long marker_fire(struct marker_site *site, const u64 *args, long id)
 	bool measured;
 	u32 outer;
 
-	if (unlikely(!marker_nest(&outer))) {
+	if (unlikely(!nest(&outer))) {
 		count_in_links(point->marker, link, true, missed);
 		return COOKIE_DROPPED;
 	}

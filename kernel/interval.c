@@ -15,9 +15,14 @@
 /* Free a slot that the caller has claimed. */
 void marker_retire(struct marker_slot *slot)
 {
-	if (slot_start(slot)->keyed)
+	const struct marker_point *start = slot_start(slot);
+
+	if (start->keyed)
 		marker_key_remove(slot);
-	marker_slot_free(slot);
+	if (cookie_is_local(slot->interval.id))
+		slot_free_local(slot, start->marker->held);
+	else
+		marker_slot_free(slot);
 }
 
 static __always_inline void tell_abandoned(struct marker_slot *slot, enum marker_cause cause)
@@ -72,8 +77,7 @@ struct marker_slot *marker_take_or_reclaim(const struct marker_source *source)
 		marker_key_remove(slot);
 	this_cpu_dec(*victim->marker->held);
 	this_cpu_inc(*source->point->marker->held);
-	slot->interval.id += COOKIE_GENERATION;
-	WRITE_ONCE(slot->interval.source, source);
+	slot_assign(slot, slot->interval.id + COOKIE_GENERATION, source);
 	return slot;
 }
 
@@ -86,6 +90,20 @@ static long drop_start(const struct marker_hook *hook)
 		this_cpu_inc(hook->counts->dropped);
 	}
 	return COOKIE_DROPPED;
+}
+
+static __always_inline void keep_args(struct marker_slot *slot, struct firing *firing)
+{
+	const struct marker_format *format = &firing->point->format;
+	int i;
+
+	if (format->copied) {
+		marker_args_copy(format, slot->interval.args, sizeof(slot->interval.args),
+				 firing_args(firing, false));
+		return;
+	}
+	for (i = 0; i < format->nr_args; i++)
+		slot->interval.args[i] = firing->args[i];
 }
 
 long marker_interval_start(struct firing *firing, u64 key)
@@ -105,9 +123,14 @@ long marker_interval_start(struct firing *firing, u64 key)
 	while (point->keyed && (cookie = marker_key_find(point->marker, key, &slot)))
 		abandon(slot, cookie, MARKER_RESTARTED);
 
-	slot = marker_take_or_reclaim(firing->source);
-	if (unlikely(!slot))
-		return drop_start(newest);
+	cookie = slot_take_local(newest->held, &slot);
+	if (likely(cookie)) {
+		slot_assign(slot, cookie, firing->source);
+	} else {
+		slot = marker_take_or_reclaim(firing->source);
+		if (!slot)
+			return drop_start(newest);
+	}
 	slot->key = key;
 	if (point->keyed && unlikely(!marker_key_insert(key_hash(point->marker->seed, key), slot))) {
 		marker_slot_free(slot);
@@ -116,8 +139,7 @@ long marker_interval_start(struct firing *firing, u64 key)
 
 	slot_describe(slot);
 	slot->interval.cgroup_id = marker_current_cgroup_id();
-	marker_args_copy(&point->format, slot->interval.args, sizeof(slot->interval.args),
-			 firing_args(firing, false));
+	keep_args(slot, firing);
 	hook = newest;
 	hlist_for_each_entry_from_rcu(hook, point_node) {
 		this_cpu_inc(hook->counts->started);
@@ -130,7 +152,8 @@ long marker_interval_start(struct firing *firing, u64 key)
 }
 
 /* Return: the cookie and slot of the open interval that @id names at @point, or 0. */
-static unsigned long find(const struct marker_point *point, long id, struct marker_slot **slot)
+static __always_inline unsigned long find(const struct marker_point *point, long id,
+					  struct marker_slot **slot)
 {
 	const struct marker_point *start;
 
@@ -143,7 +166,7 @@ static unsigned long find(const struct marker_point *point, long id, struct mark
 	return start->marker == point->marker && !start->keyed ? id : 0;
 }
 
-static bool slot_elapsed(const struct marker_slot *slot, u64 *ns)
+static __always_inline bool slot_elapsed(const struct marker_slot *slot, u64 *ns)
 {
 	return marker_clock_since(slot_peek(slot, clock), slot_peek(slot, interval.began), ns);
 }
@@ -163,7 +186,7 @@ static __always_inline void tell_probes(struct firing *firing, struct marker_slo
 	}
 }
 
-static void finish(struct firing *end, struct marker_slot *slot, u64 ns)
+static __always_inline void finish(struct firing *end, struct marker_slot *slot, u64 ns)
 {
 	tell_probes(end, slot, ns);
 	marker_retire(slot);
@@ -216,8 +239,7 @@ static noinline bool hand_over_end(struct firing *end, struct marker_slot *slot,
 	if (!note)
 		return slot_hand_over(slot, cookie, cause_verdict(MARKER_RECLAIMED));
 	note->interval.step_ns = ns;
-	marker_args_copy(&end->point->format, note->interval.args, sizeof(note->interval.args),
-			 firing_args(end, false));
+	keep_args(note, end);
 	if (slot_hand_over(slot, cookie, note->interval.id))
 		return true;
 	marker_slot_free(note);

@@ -67,8 +67,7 @@ static __always_inline long solo_start(struct marker_site *site, const u64 *args
 		cookie = take_scarce(site, &slot);
 	if (unlikely(!cookie))
 		return anyhow ? marker_fire(site, args, key) : solo_start_anyhow(site, args, key);
-	slot->interval.id = cookie;
-	WRITE_ONCE(slot->interval.source, site->source);
+	slot_assign(slot, cookie, site->source);
 	if (keyed) {
 		slot->key = key;
 		if (unlikely(!key_insert_in(home, hash, slot, cookie)))
@@ -76,6 +75,9 @@ static __always_inline long solo_start(struct marker_site *site, const u64 *args
 	}
 	for (i = 0; i < nargs; i++)
 		slot->interval.args[i] = args[i];
+	if (anyhow && hook->point->format.copied)
+		marker_capture_in_place(&hook->point->format, slot->interval.args,
+					sizeof(slot->interval.args) - nargs * sizeof(u64));
 	slot_describe(slot);
 	this_cpu_inc(hook->counts->started);
 	slot_open(slot, cookie, hook, clock);
@@ -229,17 +231,18 @@ marker_fire_t marker_solo_handler(const struct marker_point *point, struct marke
 	struct marker_hook *hook = only_hook(point);
 	marker_fire_t fire;
 
-	if (!hook || (point->format.copied && !hook->ignores_copies))
+	if (!hook || (point->format.copied && !hook->ignores_copies && point->kind != MARKER_START))
 		return NULL;
 	switch (point->kind) {
 	case MARKER_EVENT:
 		fire = solo_hit;
 		break;
 	case MARKER_START:
-		/* The slot keeps a start's copies whoever listens, for /proc/marker/open. */
-		if (hook->started || hook->wants_cgroup || point->format.copied)
+		/* Several copies have to share the slot, which takes knowing all their sizes. */
+		if (hook->started || hook->wants_cgroup || hweight8(point->format.copied) > 1)
 			return NULL;
-		fire = point->keyed ? solo_start_key : starts[point->format.nr_args];
+		fire = point->format.copied ? solo_start_anyhow :
+		       point->keyed ? solo_start_key : starts[point->format.nr_args];
 		break;
 	case MARKER_STEP:
 		fire = point->keyed ? solo_step_anywhere : solo_step;

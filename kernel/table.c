@@ -78,8 +78,7 @@ struct marker_slot *marker_slot_take(const struct marker_source *source)
 
 	if (!cookie)
 		return NULL;
-	slot->interval.id = cookie;
-	WRITE_ONCE(slot->interval.source, source);
+	slot_assign(slot, cookie, source);
 	return slot;
 }
 

@@ -136,6 +136,13 @@ static __always_inline unsigned long slot_take_local(int __percpu *held, struct 
 	return cookie;
 }
 
+static __always_inline void slot_assign(struct marker_slot *slot, unsigned long cookie,
+					const struct marker_source *source)
+{
+	slot->interval.id = cookie;
+	WRITE_ONCE(slot->interval.source, source);
+}
+
 static __always_inline void slot_publish(struct marker_slot *slot, unsigned long cookie)
 {
 	/* Pairs with slot_cookie(), and with the cmpxchg() of whoever claims or holds it. */

@@ -12,7 +12,7 @@
 struct group {
 	struct llist_node node;
 	void __percpu *row;
-	u64 key[];	/* key[0] decides how many words there are */
+	u64 key[];	/* no key is the start of another */
 };
 
 struct groups {

@@ -14,8 +14,8 @@
 
 /*
  * A group's key: a word with its name's number and the type of each field,
- * then a word for each number, STAT_TEXT_WORDS for each text, none for a field
- * that is missing. A step pair's: the name's number, and the two points.
+ * then a word for each number, up to STAT_TEXT_WORDS for each text, none for
+ * a field that is missing. A step pair's: the name's number, and the two points.
  */
 #define STAT_TEXT_WORDS		8
 #define STAT_TYPE_BITS		4

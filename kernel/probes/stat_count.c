@@ -115,6 +115,27 @@ static noinline void count_last_steps(const struct marker_hook *hook,
 	count_step(hook->link, interval->step, interval->step_ns, NULL, ns);
 }
 
+/* Return: the words that @text takes, with its NUL and zeroes after that. */
+static __always_inline long text_to_key(u64 *key, const char *text)
+{
+	char *copy = (char *)key;
+	long words, i;
+
+	for (words = 0; words < STAT_TEXT_WORDS; words++, copy += sizeof(*key), text += sizeof(*key)) {
+		key[words] = 0;
+#pragma GCC unroll 8
+		for (i = 0; i < sizeof(*key); i++) {
+			char c = READ_ONCE(text[i]);	/* it may be a comm */
+
+			if (!c)
+				return words + 1;
+			copy[i] = c;
+		}
+	}
+	memcpy(copy - sizeof("..."), "...", sizeof("..."));
+	return words;
+}
+
 static struct group *group_of(const struct plan *plan, const struct sample *sample)
 {
 	u64 key[KEY_WORDS] __uninitialized, hash = plan->hash0;
@@ -123,16 +144,10 @@ static struct group *group_of(const struct plan *plan, const struct sample *samp
 
 	key[0] = plan->key0;
 	for (by = plan->by; by < plan->by_end; by++) {
-		const size_t room = STAT_TEXT_WORDS * sizeof(u64);
-		char *text = (char *)&key[words];
-
-		if (by->type != MARKER_TEXT) {
+		if (by->type == MARKER_TEXT)
+			words += text_to_key(&key[words], marker_operand_text(by, sample));
+		else
 			key[words++] = operand_number(by, sample, false);
-			continue;
-		}
-		if (strscpy_pad(text, marker_operand_text(by, sample), room) < 0)
-			strscpy(text + room - sizeof("..."), "...", sizeof("..."));
-		words += STAT_TEXT_WORDS;
 	}
 	for (i = 1; i < words; i++)
 		hash = group_hash(hash, key[i]);

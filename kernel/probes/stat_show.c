@@ -100,7 +100,7 @@ static void show_key(struct printer *p, const u64 *key)
 			break;
 		case MARKER_TEXT:
 			marker_show_text(p->m, label, (const char *)word);
-			word += STAT_TEXT_WORDS;
+			word += strlen((const char *)word) / sizeof(*word) + 1;
 			break;
 		case STAT_TYPE_CGROUP:
 			if (!*word)
