@@ -5,6 +5,7 @@ KERNEL_OPTION = $(if $(KERNEL),-k $(KERNEL))
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all module tools demo shell test test-matrix lint bench fuzz clean help
+.PHONY: man install install-dkms uninstall deb test-install
 
 all: module tools
 
@@ -16,6 +17,23 @@ tools:
 	@scripts/check-host tools
 	$(MAKE) -C tools
 	$(MAKE) -C lib
+
+man: build/kmark.1
+
+build/kmark.1: Documentation/command.rst packaging/man-page
+	@mkdir -p build
+	packaging/man-page $< $@
+
+install: module
+install install-dkms: tools man
+install install-dkms uninstall:
+	@KDIR="$(KDIR)" packaging/install $@
+
+deb:
+	@packaging/deb
+
+test-install:
+	@tests/install/run $(TESTS)
 
 demo:
 	@scripts/vm $(KERNEL_OPTION) -b samples scripts/guest/demo
@@ -50,10 +68,15 @@ clean:
 
 help:
 	@echo 'make [KDIR=DIR]           marker.ko and tools/kmark, for the running kernel or DIR'
+	@echo 'make install              install them, with the headers; takes PREFIX and DESTDIR'
+	@echo 'make install-dkms         the same, but DKMS builds marker.ko for each new kernel'
+	@echo 'make uninstall            undo either'
+	@echo 'make deb                  Debian packages, in build/deb'
 	@echo 'make demo                 measure a sample module in a VM'
 	@echo 'make shell [MODULE=PATH]  a shell in the VM, with your module (a folder or a .c file)'
 	@echo 'make test [TESTS=NAMES]   the tests, on the host and in VMs'
 	@echo 'make test-matrix          the tests on 6.1, 6.12, 6.12-rt, 7.3, arm64 and clang, or KERNELS'
+	@echo 'make test-install         each way of installing, in a scratch root and a VM'
 	@echo 'make lint [FILES=PATHS]   checkpatch, sparse, clang-tidy and shellcheck'
 	@echo 'make bench [ROWS=GROUPS]  the cost of markers, beside BPF and ftrace'
 	@echo 'make fuzz [SECONDS_EACH=60] fuzz the parsers on the host'

@@ -8,9 +8,10 @@ CFLAGS ?= -O2 -g
 $(O)/libkmark-stack.so: stack_helper.c kmark_stack.h stack_ring.h Makefile
 	mkdir -p $(O)
 	$(CC) -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -fPIC -shared $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) \
-		-Wl,-z,nodelete,-z,now,-soname,$(@F) -o $@ $<
+		-Wl,-z,nodelete,-z,now,-soname,$(@F).0 -o $@ $<
+	ln -sf $(@F) $@.0
 
 clean:
-	rm -f $(O)/libkmark-stack.so
+	rm -f $(O)/libkmark-stack.so $(O)/libkmark-stack.so.0
 
 .PHONY: clean

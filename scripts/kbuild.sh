@@ -9,7 +9,7 @@ link_sources() {
 	mkdir -p "$to"
 	find "$to" -xtype l -delete
 	(cd "$from" && find "${@:3}" \( -name '.?*' -o -samefile "$TOP/build" \) -prune -o -xtype f \
-		\( -name '*.[chS]' -o -name Kbuild -o -name Makefile \) ! -name '*.mod.c' -print0) |
+		\( -name '*.[chS]' -o -name '*.mk' -o -name Kbuild -o -name Makefile \) ! -name '*.mod.c' -print0) |
 		while IFS= read -rd '' file; do
 			[ ! "$to/$file" -ef "$from/$file" ] || continue
 			mkdir -p "$(dirname "$to/$file")"

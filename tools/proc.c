@@ -1,40 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <stdio_ext.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "modprobe.h"
 #include "proc.h"
 #include "text.h"
 
 #define PROC_DIR "/proc/marker"
 
-static void try_modprobe(void)
-{
-	static char *const argv[] = { "modprobe", "marker", NULL };
-	posix_spawn_file_actions_t actions;
-	pid_t pid;
-
-	/* Its complaint would come before ours and say less. */
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-	/* After a plain su, /sbin is not on the PATH. */
-	if (!posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ) ||
-	    !posix_spawn(&pid, "/sbin/modprobe", &actions, NULL, argv, environ))
-		waitpid(pid, NULL, 0);
-	posix_spawn_file_actions_destroy(&actions);
-}
-
 static __noreturn void explain_failure(const char *path, int error)
 {
 	if (geteuid() && (error == ENOENT || error == EACCES || error == EPERM))
 		die("only root can use markers; run the same command with sudo");
-	if (error == ENOENT && access(PROC_DIR, F_OK))
-		die("marker.ko is not loaded, and 'modprobe marker' failed\n"
-		    "  Build it with 'make', then load it: insmod marker.ko");
 	if (error == ENOENT)
 		die("the loaded marker.ko has no %s; load the one that was built with this kmark",
 		    path);
@@ -51,7 +31,7 @@ FILE *proc_open(const char *name, const char *mode)
 	FILE *file;
 
 	if (!geteuid() && access(PROC_DIR, F_OK))
-		try_modprobe();
+		modprobe_marker(PROC_DIR);
 	file = fopen(path, cloexec_mode);
 	if (!file)
 		explain_failure(path, errno);

@@ -15,6 +15,14 @@
 #include <linux/module.h>
 #include <linux/sched.h>
 
+/* kmark.mk found no Module.symvers; modpost would only list undefined symbols. */
+#ifdef MARKER_NOT_INSTALLED_FOR
+static_assert(0, "a probe needs the symbols of marker.ko, which is not installed for Linux "
+	      MARKER_NOT_INSTALLED_FOR ". Run: sudo dkms autoinstall -k " MARKER_NOT_INSTALLED_FOR
+	      ", or in the source of kmark: sudo make install KDIR=/lib/modules/"
+	      MARKER_NOT_INSTALLED_FOR "/build");
+#endif
+
 #define MARKER_SAVED_MAX	4096
 #define MARKER_NESTING_MAX	9	/* callbacks that can be under way on one CPU */
 
