@@ -40,7 +40,7 @@ static void on_tick(void *context)
 	join_poll(context);
 }
 
-static void on_readable(void *context, int fd __attribute__((unused)))
+static void on_readable(void *context, int fd __attribute((unused)))
 {
 	join_poll(context);
 }

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "stacks_file.h"
 #include "stacks_helper.h"
 #include "stacks_index.h"
 #include "units.h"
@@ -35,15 +36,9 @@ bool helper_is_ring(const char *path)
 /* The seal proves that it is a memfd, and that reading it can never fault. */
 static struct stack_ring *map_ring(const char *path, struct stat *status)
 {
-	int handle = open(path, O_PATH | O_CLOEXEC), fd = -1, seals = -1;
-	char *link __autofree = xasprintf("/proc/self/fd/%d", handle);
+	int fd = open_regular(path, O_RDWR, status), seals;
 	struct stack_ring *ring = MAP_FAILED;
 
-	if (handle < 0)
-		return NULL;
-	if (!fstat(handle, status) && S_ISREG(status->st_mode))
-		fd = open(link, O_RDWR | O_CLOEXEC | O_NONBLOCK);
-	close(handle);
 	if (fd < 0)
 		return NULL;
 	seals = fcntl(fd, F_GET_SEALS);
@@ -148,8 +143,10 @@ enum description_state helper_find(const struct helper *helper, u64 tid, u64 ns,
 		size_t index = (newest - age) % STACK_RING_ENTRIES;
 		const struct stack_entry *shared = &helper->ring->entries[index];
 		uint32_t sequence = __atomic_load_n(&shared->sequence, __ATOMIC_ACQUIRE);
-		const struct stack_entry entry = *(const volatile struct stack_entry *)shared;
+		const struct stack_entry entry = *shared;
 
+		/* Or the compiler may read the size anew, after it has been bounded. */
+		__atomic_signal_fence(__ATOMIC_SEQ_CST);
 		if (sequence & 1 || entry.tid != tid || entry.poked_ns < ns)
 			continue;
 		description->size = entry.since_ns > ns ? 0 : MIN(entry.size, STACK_RING_TEXT);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "stacks_file.h"
 #include "stacks_jit.h"
 
 #define LONGEST_LINE	1024	/* the rest of a longer name is dropped */
@@ -77,8 +78,8 @@ void jit_read(struct jit_map *map, FILE *file)
 static char *map_path(pid_t pid)
 {
 	char *status_path __autofree = xasprintf("/proc/%d/status", pid);
-	FILE *status = fopen(status_path, "re");
 	char *line __autofree = NULL;
+	FILE *status = fopen(status_path, "re");
 	char *path = NULL;
 	size_t room;
 
@@ -91,20 +92,17 @@ static char *map_path(pid_t pid)
 	return path;
 }
 
-/* Anyone can put anything in /tmp, so it is looked at before it is opened. */
 static FILE *open_map(const char *path)
 {
-	int handle = path ? open(path, O_PATH | O_NOFOLLOW | O_CLOEXEC) : -1;
-	char *link __autofree = xasprintf("/proc/self/fd/%d", handle);
-	FILE *file = NULL;
 	struct stat status;
+	int fd = path ? open_regular(path, O_RDONLY | O_NOFOLLOW, &status) : -1;
 
-	if (handle < 0)
+	if (fd < 0)
 		return NULL;
-	if (!fstat(handle, &status) && S_ISREG(status.st_mode) && status.st_size <= LARGEST_MAP)
-		file = fopen(link, "re");
-	close(handle);
-	return file;
+	if (status.st_size <= LARGEST_MAP)
+		return must(fdopen(fd, "r"));
+	close(fd);
+	return NULL;
 }
 
 void jit_update(struct jit_map *map, pid_t pid)

@@ -43,10 +43,10 @@ static void load_formats(struct perf_reader *reader)
 {
 	reader->tep = must(tep_alloc());
 	for (int i = 0; i < NR_EVENTS; i++) {
+		char *format __autofree = NULL;
 		int size;
-		char *format __autofree =
-			tracefs_event_file_read(NULL, SYSTEM, event_names[i], "format", &size);
 
+		format = tracefs_event_file_read(NULL, SYSTEM, event_names[i], "format", &size);
 		if (!format || tep_parse_format(reader->tep, &reader->events[i], format, size, SYSTEM))
 			die("cannot read the event " SYSTEM ":%s\n"
 			    "  Stacks need CONFIG_EVENT_TRACING, and tracefs: mount -t tracefs nodev /sys/kernel/tracing",
@@ -91,9 +91,8 @@ static int open_on_cpu(const struct perf_reader *reader, struct perf_event_attr 
 		    "  Run as the host's root, or set: sysctl kernel.perf_event_paranoid=-1\n"
 		    "  In a container or under SELinux, the policy must allow perf_event_open.",
 		    strerror(errno));
-	if (errno == ENOSYS || errno == ENOENT)
-		die("this kernel has no perf events; build it with CONFIG_PERF_EVENTS");
-	die("cannot open a perf event on CPU %d: %s", cpu, strerror(errno));
+	die("cannot open a perf event on CPU %d: %s\n  Stacks need a kernel with CONFIG_PERF_EVENTS.",
+	    cpu, strerror(errno));
 }
 
 static struct ring *add_ring(struct perf_reader *reader, struct perf_event_attr *attr, int cpu,

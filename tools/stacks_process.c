@@ -93,8 +93,8 @@ struct process *process_get(struct processes *processes, pid_t pid)
 static const char *learn_file(struct processes *processes, pid_t pid, struct unwind_mapping mapping)
 {
 	char *key __autofree = xasprintf("%llu %s", mapping.inode, mapping.path);
-	char *path = map_get(&processes->files, key);
 	char *mapped __autofree = NULL;
+	char *path = map_get(&processes->files, key);
 	struct list only = {};
 	struct stat status;
 
@@ -179,26 +179,22 @@ static void add_mapping(struct processes *processes, pid_t pid, struct unwind_ma
 static void scan_process(struct processes *processes, pid_t pid)
 {
 	char *path __autofree = xasprintf("/proc/%d/maps", pid);
-	FILE *file = fopen(path, "re");
 	char *line __autofree = NULL;
+	u64 began = now_ns();
+	FILE *file = fopen(path, "re");
 	size_t room;
 
 	if (!file)
 		return;
 	while (getline(&line, &room, file) > 0) {
-		struct unwind_mapping mapping = {};
-		char permissions[5];
-		int path_at;
-		u64 end;
+		struct unwind_mapping mapping;
+		bool executable;
 
 		line[strcspn(line, "\n")] = '\0';
-		/* NOLINTNEXTLINE(cert-err34-c) */
-		if (sscanf(line, "%llx-%llx %4s %llx %*s %llu %n", &mapping.address, &end,
-			   permissions, &mapping.offset, &mapping.inode, &path_at) != 5)
+		if (!unwind_parse_mapping(line, &mapping, &executable))
 			continue;
-		mapping.length = end - mapping.address;
-		mapping.path = line + path_at;
-		add_mapping(processes, pid, mapping, permissions[2] == 'x');
+		find_process(processes, pid)->scanned_ns = began;
+		add_mapping(processes, pid, mapping, executable);
 	}
 	fclose(file);
 }
@@ -223,7 +219,12 @@ void processes_update(struct processes *processes, const struct perf_record *rec
 {
 	const struct mmap2_body *map = (const void *)record->body;
 	const struct task_body *task = (const void *)record->body;
+	const struct process *known = index_get(&processes->by_pid, task->pid);
 
+	/* The scan has shown its outcome. And 0 stands for all that are outside our namespace. */
+	if (!task->pid || (known && record->time < known->scanned_ns &&
+			   record->header.type != PERF_RECORD_EXIT))
+		return;
 	switch (record->header.type) {
 	case PERF_RECORD_MMAP2:
 		add_mapping(processes, map->pid,
@@ -242,7 +243,7 @@ void processes_update(struct processes *processes, const struct perf_record *rec
 		break;
 	case PERF_RECORD_EXIT:
 		/* Its other threads may live on. */
-		if (task->pid && task->pid == task->tid)
+		if (task->pid == task->tid)
 			list_add(&processes->leaving, process_get(processes, task->pid));
 		break;
 	}

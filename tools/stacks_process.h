@@ -22,6 +22,7 @@ struct process {
 	struct helper *helper;	/* or NULL */
 	struct jit_map jit;
 	u64 jit_read_ns;
+	u64 scanned_ns;		/* when its mappings were read from /proc, or 0 */
 	u64 gone_ns;		/* when it was seen to be gone, or 0 */
 	bool retired;		/* no record to come is its own */
 };

@@ -142,18 +142,14 @@ static void load_mappings(struct task *task)
 	list_clear(&task->mappings, free_mapping);
 	while ((line = strsep(&rest, "\n"))) {
 		struct unwind_mapping mapping;
-		char access[5];
-		int path_at;
-		u64 end;
+		bool executable;
 
-		if (sscanf(line, "%llx-%llx %4s %llx %*s %llu %n", &mapping.address, &end, access,
-			   &mapping.offset, &mapping.inode, &path_at) != 5 || access[2] != 'x')
+		if (!unwind_parse_mapping(line, &mapping, &executable) || !executable)
 			continue;
-		mapping.length = end - mapping.address;
-		mapping.path = xstrdup(line + path_at);
+		mapping.path = xstrdup(mapping.path);
 		/* This works for a file in a container, and for one that has been replaced. */
 		mapping.open_as = xasprintf("/proc/%d/map_files/%llx-%llx", task->tid,
-					    mapping.address, end);
+					    mapping.address, mapping.address + mapping.length);
 		list_add(&task->mappings, memcpy(xzalloc(sizeof(mapping)), &mapping, sizeof(mapping)));
 	}
 }

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+
 #include "frame_pointer.h"
 
 #define WORD			sizeof(u64)
@@ -22,6 +24,22 @@ struct place {
 };
 
 enum step { STEPPED, OUTERMOST, LOST };
+
+bool unwind_parse_mapping(const char *line, struct unwind_mapping *mapping, bool *executable)
+{
+	char access[5];
+	int path_at;
+	u64 end;
+
+	*mapping = (struct unwind_mapping){};
+	if (sscanf(line, "%llx-%llx %4s %llx %*s %llu %n", &mapping->address, &end, access,
+		   &mapping->offset, &mapping->inode, &path_at) != 5)
+		return false;
+	mapping->length = end - mapping->address;
+	mapping->path = line + path_at;
+	*executable = access[2] == 'x';
+	return true;
+}
 
 void unwind_set_register(struct unwind_registers *registers, int number, u64 value)
 {

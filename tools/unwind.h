@@ -56,6 +56,8 @@ struct unwind_frame unwind_name(struct unwinder *unwinder, const struct list *ma
 				u64 address);
 void unwinder_clear(struct unwinder *unwinder);
 
+/* Reads a line of /proc/PID/maps, without its newline. The path points into @line. */
+bool unwind_parse_mapping(const char *line, struct unwind_mapping *mapping, bool *executable);
 void unwind_set_register(struct unwind_registers *registers, int number, u64 value);
 /* @values are a sample's, taken with UNWIND_PERF_REGISTERS. */
 struct unwind_registers unwind_perf_registers(const u64 *values);

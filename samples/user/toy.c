@@ -31,11 +31,11 @@ struct line {
 
 struct call {
 	const struct line *line;
-	const struct call *caller;
+	struct call *caller;
 };
 
 static struct line *script;
-static __thread const struct call *_Atomic innermost;
+static __thread struct call *_Atomic innermost;
 
 static void describe(struct kmark_stack *stack, void *unused)
 {

@@ -80,11 +80,42 @@ static void stk_in_softirq(struct tasklet_struct *tasklet)
 	trace_mark(stk_interrupt, MARK_NOARGS);
 }
 
+#ifdef CONFIG_X86_LOCAL_APIC
+#include "core_nmi.h"
+
+static atomic_t nmi_expected;
+
+static int stk_in_nmi(unsigned int type, struct pt_regs *regs)
+{
+	if (!atomic_xchg(&nmi_expected, 0))
+		return NMI_DONE;
+	trace_mark(stk_interrupt, MARK_NOARGS);
+	return NMI_HANDLED;
+}
+
+static void nmi_self(void)
+{
+	if (register_nmi_handler(NMI_LOCAL, stk_in_nmi, 0, "stk_load"))
+		return;
+	atomic_set(&nmi_expected, 1);
+	send_nmi(get_cpu());
+	while (atomic_read(&nmi_expected))
+		cpu_relax();
+	put_cpu();
+	unregister_nmi_handler(NMI_LOCAL, "stk_load");
+}
+#else
+static void nmi_self(void)
+{
+}
+#endif
+
 static noinline void stk_bystander(void)
 {
 	struct stk_request request;
 
 	interrupt_self(&request, stk_in_hardirq);
+	nmi_self();
 	tasklet_setup(&request.tasklet, stk_in_softirq);
 	local_bh_disable();
 	tasklet_schedule(&request.tasklet);

@@ -21,9 +21,11 @@ static __frame void outer(const char *job)
 
 static __frame void use_plugin(const char *path)
 {
-	void *plugin = dlopen(path, RTLD_NOW);
-	void (**entry)(void) = plugin ? dlsym(plugin, "entry") : NULL;
+	void (**entry)(void);
+	void *plugin;
 
+	plugin = dlopen(path, RTLD_NOW);
+	entry = plugin ? dlsym(plugin, "entry") : NULL;
 	if (!entry)
 		errx(EXIT_FAILURE, "%s", dlerror());
 	printf("%p\n", *entry);

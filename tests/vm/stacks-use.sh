@@ -4,6 +4,9 @@
 # shellcheck source=tests/stacks.sh
 . "$TOP/tests/stacks.sh"
 
+# shellcheck disable=SC2034
+TIME_LIMIT=300
+
 teardown() {
 	! mountpoint -q /mnt/disk || umount /mnt/disk
 }

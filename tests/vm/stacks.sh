@@ -5,6 +5,9 @@
 # shellcheck source=tests/stacks.sh
 . "$TOP/tests/stacks.sh"
 
+# shellcheck disable=SC2034
+TIME_LIMIT=300
+
 test_stacks_are_joined_and_named() {
 	local user='stk_user;_start;*;main' kernel='*;vfs_write;*;stk_run ?stk_load?'
 
@@ -29,9 +32,10 @@ test_stacks_are_joined_and_named() {
 	assert_weight 1 '*;do_one_initcall;*init* ?stk_load?;stk_loading'
 	assert_weight 1 '?hardirq?;asm_sysvec_irq_work;*;stk_interrupt'
 	assert_weight 1 '?softirq?;*softirq*;stk_interrupt'
+	assert_weight 1 '?nmi?;exc_nmi;*;stk_interrupt'
 	assert_weight 0 '*stk_bystander*'
 	assert_weight 0 '*marker*'
-	assert_weight 14 '*'
+	assert_weight 15 '*'
 	assert_contains "$err" '2 intervals left out: cancelled or abandoned'
 	assert_lacks "$err" lost
 }
@@ -40,7 +44,7 @@ test_intervals_under_the_threshold_take_no_stack() {
 	# Only a stall of seconds could carry a quick one over.
 	expect 0 kmark stacks 'stk_*' --over 2s --json -- sh -ec '
 		stk_user "quick 500" "leak 1"
-		for job in pair keyed keyed_io cookie_io; do stk_user "$job 2000" & done
+		for job in pair keyed keyed_io cookie_io; do stk_user "$job 3000" & done
 		wait'
 	# Besides the two long ones that end at home: stk_keyed_io's start, and stk_keyed's first eight.
 	assert_result '.summary | .count == 4 and .filtered == 1000 and .taken == 2 + 1 + 8 and
