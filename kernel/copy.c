@@ -348,7 +348,7 @@ size_t marker_args_copy(const struct marker_format *format, u64 *to, size_t room
 	}
 	memcpy(to, args, used);
 	marker_for_each_field(field, format) {
-		const struct marker_copy *copy = marker_copy(field, args);
+		const struct marker_copy *copy = marker_copy_of(field, args);
 		struct sink sink = { .buf = (char *)to + used };
 		ssize_t left = room - used, later;
 
@@ -381,7 +381,7 @@ EXPORT_SYMBOL_GPL(marker_args_copy);
  */
 int marker_field_snprint(char *buf, size_t size, const struct marker_field *field, const u64 *args)
 {
-	const struct marker_copy *copy = marker_copy(field, args);
+	const struct marker_copy *copy = marker_copy_of(field, args);
 	const u8 *data;
 	int len = 0, i;
 

@@ -153,14 +153,14 @@ void marker_pool_destroy(struct marker_pool *pool)
 EXPORT_SYMBOL_GPL(marker_pool_destroy);
 
 /**
- * marker_pool_counts - add up a pool's counters
+ * marker_pool_sum - add up a pool's counters
  * @pool: the pool
  * @counts: where to
  */
-void marker_pool_counts(const struct marker_pool *pool, struct marker_pool_counts *counts)
+void marker_pool_sum(const struct marker_pool *pool, struct marker_pool_counts *counts)
 {
 	counts->committed = marker_sum_cpus(pool->cpus->counts.committed);
 	counts->no_buffer = marker_sum_cpus(pool->cpus->counts.no_buffer);
 	counts->buffer_full = marker_sum_cpus(pool->cpus->counts.buffer_full);
 }
-EXPORT_SYMBOL_GPL(marker_pool_counts);
+EXPORT_SYMBOL_GPL(marker_pool_sum);

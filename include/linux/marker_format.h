@@ -19,7 +19,7 @@
  * @MARKER_UNSIGNED: likewise
  * @MARKER_POINTER: a plain %p; likewise, but hash it before showing it
  * @MARKER_TEXT: %s, or what printk makes of a %p extension; read it with marker_data()
- * @MARKER_BYTES: %*ph; read it with marker_data() and marker_copy()
+ * @MARKER_BYTES: %*ph; read it with marker_data() and marker_copy_of()
  */
 enum marker_type {
 	MARKER_SIGNED = 1,
@@ -109,14 +109,14 @@ struct marker_copy {
 } __aligned(8);
 
 /**
- * marker_copy - describe a text or bytes field
+ * marker_copy_of - describe a text or bytes field
  * @field: the field
  * @args: arguments in its format
  *
  * Return: its length, and what is missing from it.
  */
-static inline const struct marker_copy *marker_copy(const struct marker_field *field,
-						    const u64 *args)
+static inline const struct marker_copy *marker_copy_of(const struct marker_field *field,
+						       const u64 *args)
 {
 	return (const struct marker_copy *)&args[field->arg];
 }
@@ -130,7 +130,7 @@ static inline const struct marker_copy *marker_copy(const struct marker_field *f
  */
 static inline const char *marker_data(const struct marker_field *field, const u64 *args)
 {
-	return (const char *)args + marker_copy(field, args)->offset;
+	return (const char *)args + marker_copy_of(field, args)->offset;
 }
 
 /**

@@ -44,7 +44,7 @@ struct marker_speculation {
 
 struct marker_pool *marker_pool_create(unsigned int buffers, u32 tag);
 void marker_pool_destroy(struct marker_pool *pool);
-void marker_pool_counts(const struct marker_pool *pool, struct marker_pool_counts *counts);
+void marker_pool_sum(const struct marker_pool *pool, struct marker_pool_counts *counts);
 void marker_speculate(const struct marker_hook *hook, struct marker_speculation *speculation,
 		      const u64 *args, u64 ns, struct marker_pool *pool);
 void marker_commit(const struct marker_hook *hook, const struct marker_interval *interval,

@@ -69,7 +69,7 @@ static bool is_data(const struct marker_field *field)
 
 static u32 data_len(const struct marker_field *field, const u64 *args)
 {
-	return marker_copy(field, args)->len + (field->type == MARKER_TEXT);
+	return marker_copy_of(field, args)->len + (field->type == MARKER_TEXT);
 }
 
 static const u64 *part_args(const struct sample *sample, enum operand_source source)
@@ -95,7 +95,7 @@ static u32 record_size(const struct marker_event *event, const struct sample *sa
 static u32 put_data(void *record, u32 offset, u32 used, const struct marker_field *field,
 		    const u64 *args)
 {
-	const struct marker_copy *copy = marker_copy(field, args);
+	const struct marker_copy *copy = marker_copy_of(field, args);
 	struct event_data *data = record + offset;
 	u32 len = data_len(field, args);
 

@@ -311,7 +311,7 @@ static void show_accounts(struct printer *p)
 	struct marker_counts counts;
 	unsigned long index;
 
-	marker_pool_counts(p->slow->pool, &pool);
+	marker_pool_sum(p->slow->pool, &pool);
 	seq_printf(p->m, "speculation committed=%llu no_buffer=%llu buffer_full=%llu\n",
 		   pool.committed, pool.no_buffer, pool.buffer_full);
 	if (marker_filter_check(&p->slow->where, &p->slow->known, &p->error))

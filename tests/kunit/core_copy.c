@@ -167,14 +167,14 @@ static void long_text_is_cut_and_marked(struct kunit *test)
 
 	memset(text, 'x', MARKER_TEXT_MAX);
 	expect_text(text, "%s", text);
-	KUNIT_EXPECT_FALSE(test, marker_copy(fields, captured)->truncated);
+	KUNIT_EXPECT_FALSE(test, marker_copy_of(fields, captured)->truncated);
 	text[MARKER_TEXT_MAX] = 'x';
 	KUNIT_EXPECT_STREQ(test, capture("%s", text) + MARKER_TEXT_MAX - 4, "x...");
-	KUNIT_EXPECT_TRUE(test, marker_copy(fields, captured)->truncated);
+	KUNIT_EXPECT_TRUE(test, marker_copy_of(fields, captured)->truncated);
 
 	capture("%*ph %s", INT_MAX, text, "still here");
-	KUNIT_EXPECT_TRUE(test, marker_copy(fields, captured)->truncated);
-	KUNIT_EXPECT_EQ(test, captured[0], marker_copy(fields, captured)->len);
+	KUNIT_EXPECT_TRUE(test, marker_copy_of(fields, captured)->truncated);
+	KUNIT_EXPECT_EQ(test, captured[0], marker_copy_of(fields, captured)->len);
 	KUNIT_EXPECT_STREQ(test, show(captured, 1), "still here");
 	expect_text("...", "%*pbl", INT_MAX, text + MARKER_COPIES_MAX);
 }
@@ -182,7 +182,7 @@ static void long_text_is_cut_and_marked(struct kunit *test)
 /* The copy is all of @text, or a start of it and three dots. */
 static void expect_cut_from(struct kunit *test, const u64 *args, int field, const char *text)
 {
-	const struct marker_copy *copy = marker_copy(&fields[field], args);
+	const struct marker_copy *copy = marker_copy_of(&fields[field], args);
 	const char *data = marker_data(&fields[field], args);
 
 	KUNIT_ASSERT_EQ(test, strlen(data), copy->len);

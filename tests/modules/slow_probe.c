@@ -42,7 +42,7 @@ static int show_counts(char *text, const struct kernel_param *param)
 {
 	struct marker_pool_counts counts;
 
-	marker_pool_counts(pool, &counts);
+	marker_pool_sum(pool, &counts);
 	return sprintf(text, "committed=%llu no_buffer=%llu buffer_full=%llu\n", counts.committed,
 		       counts.no_buffer, counts.buffer_full);
 }
