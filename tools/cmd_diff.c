@@ -61,10 +61,12 @@ static void add_cells(struct table *table, const char *label, const char *a, con
 	table_cell(table, "%s", label);
 	table_cell(table, "%s", a);
 	table_cell(table, "%s", b);
-	if (isfinite(change))
-		table_cell(table, "%+.1f%%", 100 * change);
-	else
+	if (!isfinite(change))
 		table_cell(table, "-");
+	else if (change >= 9)	/* "44x" is easier to take in than "+4279.0%" */
+		table_cell(table, "%.0fx", change + 1);
+	else
+		table_cell(table, "%+.1f%%", 100 * change);
 }
 
 static struct json_object *number_json(double number)

@@ -36,6 +36,12 @@ test_runs_in_one_file_add_up() {
 	assert_json out cmd_read '.count.change == 1 and .rate.change == 0 and .p50_ns.change == 0'
 }
 
+test_a_large_change_is_a_factor() {
+	cat "$BEFORE"{,,,,,,,,,,,} >twelve
+	expect 0 kmark diff "$BEFORE" twelve
+	assert_matches "$out" $'count +[0-9]+ +[0-9]+ +12x\n'
+}
+
 test_files_from_other_systems_read_the_same() {
 	local file
 
