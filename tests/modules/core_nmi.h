@@ -17,18 +17,18 @@ static int take_nmi(unsigned int type, struct pt_regs *regs)
 	return nmi_callback() ? NMI_HANDLED : NMI_DONE;
 }
 
-static int claim_nmis(bool (*callback)(void))
+static inline int claim_nmis(bool (*callback)(void))
 {
 	nmi_callback = callback;
 	return register_nmi_handler(NMI_LOCAL, take_nmi, 0, KBUILD_MODNAME);
 }
 
-static void release_nmis(void)
+static inline void release_nmis(void)
 {
 	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
 }
 
-static void send_nmi(int cpu)
+static inline void send_nmi(int cpu)
 {
 	apic->send_IPI_mask(cpumask_of(cpu), NMI_VECTOR);
 }
@@ -47,18 +47,18 @@ static void take_nmi(void *unused)
 
 static DEFINE_PER_CPU(call_single_data_t, nmi_call) = { .func = take_nmi };
 
-static int claim_nmis(bool (*callback)(void))
+static inline int claim_nmis(bool (*callback)(void))
 {
 	nmi_callback = callback;
 	return 0;
 }
 
-static void release_nmis(void)
+static inline void release_nmis(void)
 {
 	kick_all_cpus_sync();
 }
 
-static void send_nmi(int cpu)
+static inline void send_nmi(int cpu)
 {
 	smp_call_function_single_async(cpu, per_cpu_ptr(&nmi_call, cpu));
 }
