@@ -5,7 +5,7 @@ KERNEL_OPTION = $(if $(KERNEL),-k $(KERNEL))
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all module tools demo shell test test-matrix lint bench fuzz clean help
-.PHONY: man install install-dkms uninstall deb test-install
+.PHONY: install install-dkms uninstall deb test-install
 
 all: module tools
 
@@ -18,14 +18,8 @@ tools:
 	$(MAKE) -C tools
 	$(MAKE) -C lib
 
-man: build/kmark.1
-
-build/kmark.1: Documentation/command.rst packaging/man-page
-	@mkdir -p build
-	packaging/man-page $< $@
-
 install: module
-install install-dkms: tools man
+install install-dkms: tools
 install install-dkms uninstall:
 	@KDIR="$(KDIR)" packaging/install $@
 

@@ -51,11 +51,12 @@ static __noreturn void explain_refusal(const char *complaint)
 
 void modprobe_marker(const char *path)
 {
-	/* After a plain su, /sbin is not on the PATH. */
-	FILE *modprobe = popen("PATH=$PATH:/sbin LC_ALL=C modprobe marker 2>&1", "re");
 	char *complaint __autofree = xstrdup("");
 	char line[512];
+	FILE *modprobe;
 
+	/* After a plain su, /sbin is not on the PATH. */
+	modprobe = popen("PATH=${PATH:+$PATH:}/sbin LC_ALL=C modprobe marker 2>&1", "re");
 	if (!modprobe)
 		die("cannot run modprobe: %s", strerror(errno));
 	while (fgets(line, sizeof(line), modprobe))

@@ -15,8 +15,7 @@ test_the_manual_page_has_every_command() {
 	local page command
 
 	"$TOP/scripts/need" man
-	"$TOP/packaging/man-page" "$TOP/Documentation/command.rst" kmark.1
-	page=$(<kmark.1)
+	page=$("$TOP/packaging/man-page" "$TOP/Documentation/command.rst")
 	assert_matches "$page" '\.TH "?KMARK"? "?1'
 	for command in $(commands); do
 		assert_contains "$page" "kmark $command"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2034
 # What a kernel that guards itself does to marker.ko. No guard can be lifted again, so
 # this has a guest of its own.
 TIME_LIMIT=400

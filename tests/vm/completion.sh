@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2030,SC2034
 # bash completion.
 
 # offers LINE: what Tab would offer at its end.
