@@ -18,6 +18,11 @@ skip() {
 	exit 77
 }
 
+# needs_program NAME: the arm64 guest has few. Elsewhere a missing one is a failure.
+needs_program() {
+	[ "${KERNEL-}" != arm64 ] || command -v "$1" >/dev/null || skip "the arm64 guest has no $1"
+}
+
 # assert_equal ACTUAL EXPECTED
 assert_equal() {
 	[ "$1" = "$2" ] || fail "got '$1', expected '$2'"

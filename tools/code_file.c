@@ -15,8 +15,9 @@
 #include "code_file.h"
 
 #define ANY_THREAD 1
+#define X86_BX 3
 /* BX, BP and R12 to R15. */
-#define CALLEE_SAVED 0xf048U
+#define X86_CALLEE_SAVED 0xf048ULL
 
 struct function {
 	char *name;
@@ -62,15 +63,17 @@ static bool give_registers(Dwfl_Thread *thread, void *context)
 	for (int i = 0; i < UNWIND_NR_REGISTERS; i++) {
 		Dwarf_Word value = file->callee.value[i];
 
-		if (file->callee.known & 1U << i)
+		if (file->callee.known & 1ULL << i)
 			dwfl_thread_state_registers(thread, i, 1, &value);
 	}
+	dwfl_thread_state_register_pc(thread, file->callee.value[UNWIND_PC]);
 	return true;
 }
 
 static int take_registers(Dwfl_Frame *frame, void *context)
 {
 	struct code_file *file = context;
+	Dwarf_Addr pc;
 
 	if (!file->past_callee) {
 		file->past_callee = true;
@@ -82,6 +85,8 @@ static int take_registers(Dwfl_Frame *frame, void *context)
 		if (!dwfl_frame_reg(frame, i, &value))
 			unwind_set_register(&file->caller, i, value);
 	}
+	if (!UNWIND_IS_X86 && dwfl_frame_pc(frame, &pc, NULL))
+		unwind_set_register(&file->caller, UNWIND_PC, pc);
 	return DWARF_CB_ABORT;
 }
 
@@ -140,7 +145,7 @@ struct code_file *code_file_open(const struct unwind_mapping *mapping)
 		return file;
 	}
 	file->elf = dwfl_module_getelf(module, &bias);
-	if (gelf_getehdr(file->elf, &header) && header.e_machine == EM_X86_64 &&
+	if (gelf_getehdr(file->elf, &header) && header.e_machine == UNWIND_MACHINE &&
 	    dwfl_attach_state(file->dwfl, file->elf, ANY_THREAD, &accessors, file))
 		file->module = module;
 	return file;
@@ -245,23 +250,24 @@ bool code_file_rule(struct code_file *file, u64 address, struct frame_rule *rule
 	Dwarf_Frame *frame __autofree = find_frame(file, address);
 	Dwarf_Op room[3], *ops;
 	Dwarf_Addr since;
+	int return_register;
 	size_t count;
 
 	*rule = (struct frame_rule){};
 	if (!frame || dwarf_frame_cfa(frame, &ops, &count) || !count)
 		return false;
-	rule->needs_bp = ops->atom == DW_OP_breg6 ||
+	rule->needs_bp = ops->atom == DW_OP_breg0 + UNWIND_BP ||
 			 (ops->atom == DW_OP_bregx && ops->number == UNWIND_BP);
 	if (ops->atom == DW_OP_bregx && ops->number == UNWIND_SP)
 		rule->bytes_above_sp = ops->number2;
-	dwarf_frame_info(frame, &since, NULL, &rule->is_signal);
+	return_register = dwarf_frame_info(frame, &since, NULL, &rule->is_signal);
 	rule->since = since;
 	/* No operations mean "undefined" if @ops is set, and "unchanged" if not. */
-	rule->is_outermost = !dwarf_frame_register(frame, UNWIND_PC, room, &ops, &count) &&
+	rule->is_outermost = !dwarf_frame_register(frame, return_register, room, &ops, &count) &&
 			     !count && ops;
-	for (int i = 0; i < UNWIND_PC; i++)
-		if (CALLEE_SAVED & 1U << i && !dwarf_frame_register(frame, i, room, &ops, &count) &&
-		    count)
+	for (int i = 0; UNWIND_IS_X86 && i < UNWIND_PC; i++)
+		if (X86_CALLEE_SAVED & 1ULL << i &&
+		    !dwarf_frame_register(frame, i, room, &ops, &count) && count)
 			rule->saved_bytes += sizeof(u64);
 	return true;
 }
@@ -269,7 +275,7 @@ bool code_file_rule(struct code_file *file, u64 address, struct frame_rule *rule
 bool code_file_step(struct code_file *file, u64 address, const struct unwind_thread *thread,
 		    struct unwind_registers *registers)
 {
-	const unsigned int needed = 1U << UNWIND_SP | 1U << UNWIND_PC;
+	const u64 needed = 1ULL << UNWIND_SP | 1ULL << UNWIND_PC;
 
 	file->thread = thread;
 	file->callee = *registers;
@@ -278,8 +284,8 @@ bool code_file_step(struct code_file *file, u64 address, const struct unwind_thr
 	file->past_callee = false;
 	dwfl_getthread_frames(file->dwfl, ANY_THREAD, take_registers, file);
 	/* libdw forgets BX across a function that leaves it alone. */
-	if (registers->known & ~file->caller.known & 1U << UNWIND_BX)
-		unwind_set_register(&file->caller, UNWIND_BX, registers->value[UNWIND_BX]);
+	if (UNWIND_IS_X86 && registers->known & ~file->caller.known & 1ULL << X86_BX)
+		unwind_set_register(&file->caller, X86_BX, registers->value[X86_BX]);
 	*registers = file->caller;
 	return (registers->known & needed) == needed;
 }

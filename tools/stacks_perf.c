@@ -222,7 +222,7 @@ static void parse_sample(const struct perf_reader *reader, struct perf_record *r
 	abi = *at++;
 	if (abi == PERF_SAMPLE_REGS_ABI_NONE)
 		return;
-#ifdef __x86_64__
+#if defined(__x86_64__) || defined(__aarch64__)
 	record->can_unwind = abi == PERF_SAMPLE_REGS_ABI_64;
 #endif
 	record->registers = at;

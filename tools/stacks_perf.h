@@ -21,7 +21,7 @@ struct perf_record {
 	enum stacks_event event;
 	pid_t pid;
 	const char *raw;
-	bool can_unwind;	/* it is x86-64 code */
+	bool can_unwind;	/* it is x86-64 or arm64 code */
 	const u64 *registers;	/* UNWIND_PERF_REGISTERS, or NULL with no user side */
 	const char *stack;
 	u64 stack_size;

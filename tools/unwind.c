@@ -43,18 +43,18 @@ bool unwind_parse_mapping(const char *line, struct unwind_mapping *mapping, bool
 
 void unwind_set_register(struct unwind_registers *registers, int number, u64 value)
 {
-	registers->value[number] = value;
-	registers->known |= 1U << number;
+	registers->value[number] = number == UNWIND_PC ? value & UNWIND_PC_MASK : value;
+	registers->known |= 1ULL << number;
 }
 
 struct unwind_registers unwind_perf_registers(const u64 *values)
 {
-	/* perf's order is AX, BX, CX, DX, SI, DI, BP, SP, IP, R8 and so on. */
+	/* On x86, perf's order is AX, BX, CX, DX, SI, DI, BP, SP, IP, R8 and so on. */
 	static const int numbers[] = { 0, 3, 2, 1, 4, 5, 6, 7, 16, 8, 9, 10, 11, 12, 13, 14, 15 };
 	struct unwind_registers registers = {};
 
-	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
-		unwind_set_register(&registers, numbers[i], values[i]);
+	for (int i = 0; i < UNWIND_NR_REGISTERS; i++)
+		unwind_set_register(&registers, UNWIND_IS_X86 ? numbers[i] : i, values[i]);
 	return registers;
 }
 
@@ -110,9 +110,9 @@ static u64 current_address(const struct walk *walk)
 	return walk->registers.value[UNWIND_PC] - !walk->interrupted;
 }
 
-static bool knows_bp(const struct walk *walk)
+static bool knows(const struct walk *walk, int number)
 {
-	return walk->registers.known & 1U << UNWIND_BP;
+	return walk->registers.known & 1ULL << number;
 }
 
 static bool peek(const struct walk *walk, u64 address, u64 *word)
@@ -125,13 +125,16 @@ static enum step follow_frame_pointer(struct walk *walk)
 {
 	u64 frame = walk->registers.value[UNWIND_BP], bp, pc;
 
-	if (!knows_bp(walk) || frame < walk->registers.value[UNWIND_SP] || frame % WORD ||
+	if (!knows(walk, UNWIND_BP) || frame < walk->registers.value[UNWIND_SP] || frame % WORD ||
 	    !peek(walk, frame, &bp) || !peek(walk, frame + WORD, &pc) || !pc)
 		return LOST;
 	walk->registers.known = 0;
 	unwind_set_register(&walk->registers, UNWIND_BP, bp);
 	unwind_set_register(&walk->registers, UNWIND_SP, frame + 2 * WORD);
 	unwind_set_register(&walk->registers, UNWIND_PC, pc);
+	/* On arm64 these two words may lie anywhere in the frame, so SP is only a lower bound. */
+	if (!UNWIND_IS_X86)
+		walk->registers.known &= ~(1ULL << UNWIND_SP);
 	walk->interrupted = false;
 	return STEPPED;
 }
@@ -149,7 +152,9 @@ static enum step step_out(struct walk *walk)
 		return follow_frame_pointer(walk);
 	if (rule.is_outermost)
 		return OUTERMOST;
-	if (rule.needs_bp && !knows_bp(walk) && !infer_bp(walk, &place, &rule))
+	if (!knows(walk, UNWIND_SP))
+		return follow_frame_pointer(walk);
+	if (rule.needs_bp && !knows(walk, UNWIND_BP) && !infer_bp(walk, &place, &rule))
 		return LOST;
 	if (!code_file_step(place.file, place.address, walk->thread, &walk->registers))
 		return LOST;
@@ -248,7 +253,7 @@ static bool infer_bp(struct walk *walk, const struct place *place, const struct 
 	struct search search = { .walk = walk, .file = place->file };
 	u64 lowest, word;
 
-	if (!function_start(place->file, place->address, &search.start))
+	if (!UNWIND_IS_X86 || !function_start(place->file, place->address, &search.start))
 		return false;
 	lowest = walk->registers.value[UNWIND_SP] +
 		 fixed_frame_size(place->file, search.start, place->address, rule);

@@ -1,19 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* User stacks of x86-64, unwound and named by libdw. It reads local files only. */
+/* User stacks of x86-64 and arm64, unwound and named by libdw. It reads local files only. */
 #ifndef KMARK_UNWIND_H
 #define KMARK_UNWIND_H
 
+#include <elf.h>
+
 #include "map.h"
 
-/* DWARF's numbers. */
-enum { UNWIND_BX = 3, UNWIND_BP = 6, UNWIND_SP = 7, UNWIND_PC = 16, UNWIND_NR_REGISTERS };
-
-/* For perf_event_attr.sample_regs_user: AX to IP, and R8 to R15. */
-#define UNWIND_PERF_REGISTERS 0xff01ffULL
+/* Registers go by DWARF's numbers. UNWIND_PERF_REGISTERS is for perf_event_attr.sample_regs_user. */
+#ifdef __aarch64__
+enum { UNWIND_BP = 29, UNWIND_SP = 31, UNWIND_PC = 32, UNWIND_NR_REGISTERS };
+#define UNWIND_MACHINE		EM_AARCH64
+#define UNWIND_PERF_REGISTERS	0x1ffffffffULL	/* X0 to X30, SP and PC */
+#define UNWIND_PC_MASK		0xffffffffffffULL	/* a signature may lie above */
+#else
+enum { UNWIND_BP = 6, UNWIND_SP = 7, UNWIND_PC = 16, UNWIND_NR_REGISTERS };
+#define UNWIND_MACHINE		EM_X86_64
+#define UNWIND_PERF_REGISTERS	0xff01ffULL	/* AX to IP, and R8 to R15 */
+#define UNWIND_PC_MASK		(~0ULL)
+#endif
+#define UNWIND_IS_X86		(UNWIND_MACHINE == EM_X86_64)
 
 struct unwind_registers {
 	u64 value[UNWIND_NR_REGISTERS];
-	unsigned int known;	/* a bit for each */
+	u64 known;	/* a bit for each */
 };
 
 /* An executable mapping. */

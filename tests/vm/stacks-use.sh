@@ -47,6 +47,7 @@ test_the_sample_interpreter() {
 }
 
 test_javascript_functions_are_named() {
+	needs_program node
 	cat >script.js <<-'EOF'
 		const fs = require("fs");
 		function saveOrder() { fs.writeFileSync("/sys/module/stk_load/parameters/run", "hits 1"); }

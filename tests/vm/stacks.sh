@@ -18,7 +18,7 @@ test_stacks_are_joined_and_named() {
 		kill -STOP $PPID
 		modprobe stk_load
 		stk_user "hits 2" "pair 1" "pair -1" "keyed_io 0" "cookie_io 0" "leak 1"
-		stk_user "hits 1" thread fork "interrupts 1" deep "$TOP"/build/bin/stk_plugin_??? >places
+		stk_user "hits 1" thread fork "interrupts 1" deep "$PROGRAMS"/stk_plugin_??? >places
 		rmmod stk_load'
 	assert_weight 3 "$user;outer;inner;fire;$kernel;stk_hits ?stk_load?;stk_hit"
 	assert_weight 1 "$user;outer;inner;fire;$kernel;stk_pair ?stk_load?;stk_pair"
@@ -30,7 +30,7 @@ test_stacks_are_joined_and_named() {
 	assert_equal "$(uniq places | wc -l)" 1
 	assert_weight 1 'stk_user;?truncated?;deep;fire;*'
 	assert_weight 1 '*;do_one_initcall;*init* ?stk_load?;stk_loading'
-	assert_weight 1 '?hardirq?;asm_sysvec_irq_work;*;stk_interrupt'
+	assert_weight 1 '?hardirq?;@(asm_sysvec_irq_work|el1h_64_irq);*;stk_interrupt'
 	assert_weight 1 '?softirq?;*softirq*;stk_interrupt'
 	assert_weight 1 '?nmi?;exc_nmi;*;stk_interrupt'
 	assert_weight 0 '*stk_bystander*'

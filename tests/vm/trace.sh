@@ -144,6 +144,7 @@ test_trace_cmd() {
 }
 
 test_perf() {
+	needs_program perf
 	perf stat -x, -e marker:ev_hit,marker:ev_pair -o counts sh -c "$(firing 123 hits); $(firing 45 pairs)"
 	assert_matches "$(<counts)" $'\n123,,marker:ev_hit,.*\n45,,marker:ev_pair,'
 
@@ -156,6 +157,7 @@ test_perf() {
 }
 
 test_bpftrace() {
+	needs_program bpftrace
 	echo "$(firing 10 pairs clashes); $(firing 1 copies); rmmod marker 2>refusal" >script
 	bpftrace -c '/bin/sh script' -e '
 		tracepoint:marker:ev_pair /args->duration_ns > 0/ {
