@@ -4,8 +4,8 @@
 
 #include "interval.h"
 
-/* This handler is the second in its context. preempt_count() never has the bit. */
-#define NESTED_AGAIN	BIT(31)
+/* This handler is the second in its context. Only 64 nested local_bh_disable() reach the bit. */
+#define NESTED_AGAIN	BIT(SOFTIRQ_SHIFT + SOFTIRQ_BITS - 1)
 
 /* Room for what a firing copies: one for each handler that can be running on a CPU. */
 struct scratch {
