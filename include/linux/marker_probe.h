@@ -398,6 +398,12 @@ module_exit(marker_probes_exit)
 void marker_visit_open(void (*fn)(const struct marker_interval *interval, u64 age_ns, void *data),
 		       void *data);
 
+/* PREEMPT_RT runs a softirq in whichever task is at hand, and counts it there. */
+static __always_inline u32 __marker_preempt_count(void)
+{
+	return preempt_count() | (IS_ENABLED(CONFIG_PREEMPT_RT) ? in_serving_softirq() : 0);
+}
+
 static __always_inline enum marker_context __marker_context(u32 preempt_count)
 {
 	if (likely(!(preempt_count & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET))))
@@ -415,7 +421,7 @@ static __always_inline void marker_starter_init(struct marker_starter *starter)
 {
 	const struct task_struct *task = current;
 
-	starter->preempt_count = preempt_count();
+	starter->preempt_count = __marker_preempt_count();
 	starter->pid = task->pid;
 	/* A rename may tear it, but leaves the last byte 0. */
 	data_race(__builtin_memcpy(starter->comm, task->comm, TASK_COMM_LEN));

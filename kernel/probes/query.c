@@ -272,7 +272,7 @@ u64 marker_operand_builtin(const struct operand *operand, const struct sample *s
 
 const char *marker_operand_text(const struct operand *operand, const struct sample *sample)
 {
-	enum marker_context context = __marker_context(preempt_count());
+	enum marker_context context = __marker_context(__marker_preempt_count());
 
 	if (operand->source <= OPERAND_OWN)
 		return marker_data(operand->field, operand_args(operand, sample));

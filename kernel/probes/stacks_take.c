@@ -162,7 +162,7 @@ static bool learn_from_end(struct stacks_name *name, const struct marker_interva
 
 	if (marker_starter_context(&interval->starter) != MARKER_IN_TASK)
 		return false;
-	if (__marker_context(preempt_count()) == MARKER_IN_TASK &&
+	if (__marker_context(__marker_preempt_count()) == MARKER_IN_TASK &&
 	    marker_starter_pid(&interval->starter) == current->pid) {
 		if (at_home < KEYED_PROBATION)
 			WRITE_ONCE(name->ends_at_home, at_home + 1);
