@@ -6,6 +6,7 @@ MAKEFLAGS += --no-print-directory
 
 .PHONY: all module tools demo shell test test-matrix lint bench fuzz clean help
 .PHONY: install install-dkms uninstall deb test-install
+.PHONY: docs test-loop test-labs
 
 all: module tools
 
@@ -41,6 +42,16 @@ test:
 test-matrix:
 	@tests/matrix $(KERNELS)
 
+test-loop:
+	@tests/loop/run
+
+test-labs:
+	@scripts/need test
+	@tests/execute tests/labs.sh | awk '{ print } !/^ok/ { bad = 1 } END { exit bad || !NR }'
+
+docs:
+	@scripts/docs
+
 lint:
 	@scripts/lint $(FILES)
 
@@ -71,6 +82,9 @@ help:
 	@echo 'make test [TESTS=NAMES]   the tests, on the host and in VMs'
 	@echo 'make test-matrix          the tests on 6.1, 6.12, 6.12-rt, 7.3, arm64 and clang, or KERNELS'
 	@echo 'make test-install         each way of installing, in a scratch root and a VM'
+	@echo 'make test-loop            the marked loop driver under fio, beside bpftrace'
+	@echo 'make test-labs            the check of each lab, on its solution and its starting code'
+	@echo 'make docs                 the manual, in build/docs'
 	@echo 'make lint [FILES=PATHS]   checkpatch, sparse, clang-tidy and shellcheck'
 	@echo 'make bench [ROWS=GROUPS]  the cost of markers, beside BPF and ftrace'
 	@echo 'make fuzz [SECONDS_EACH=60] fuzz the parsers on the host'
