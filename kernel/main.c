@@ -13,7 +13,10 @@ static const struct {
 	{ marker_dispatch_init, marker_dispatch_exit },
 	{ marker_sites_init, marker_sites_exit },
 	{ marker_proc_init, marker_proc_exit },
-	MARKER_BUILTIN_PROBES
+	{ marker_control_init, marker_control_exit },
+	{ marker_slow_init, marker_slow_exit },
+	{ marker_stacks_init, marker_stacks_exit },
+	{ marker_events_init, marker_events_exit },
 };
 
 static void exit_parts(int nr)

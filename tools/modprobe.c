@@ -51,9 +51,9 @@ static __noreturn void explain_refusal(const char *complaint)
 
 void modprobe_marker(const char *path)
 {
+	FILE *modprobe;
 	char *complaint __autofree = xstrdup("");
 	char line[512];
-	FILE *modprobe;
 
 	/* After a plain su, /sbin is not on the PATH. */
 	modprobe = popen("PATH=${PATH:+$PATH:}/sbin LC_ALL=C modprobe marker 2>&1", "re");

@@ -204,7 +204,8 @@ static bool decode_interval(struct event *event)
 	struct bytes comm = field_bytes(event, event->layout->head[START_COMM]);
 	u64 context = head_number(event, START_CONTEXT);
 
-	memcpy(event->decoder->start_comm, comm.at, MIN(comm.size, TASK_COMM_LEN));
+	if (comm.at)
+		memcpy(event->decoder->start_comm, comm.at, MIN(comm.size, TASK_COMM_LEN));
 	event->duration_ns = head_number(event, DURATION_NS);
 	event->start_clock = head_number(event, START_CLOCK);
 	event->keyed = head_number(event, KEYED);

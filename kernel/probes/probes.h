@@ -12,10 +12,4 @@ void marker_stacks_exit(void);
 int marker_events_init(void);
 void marker_events_exit(void);
 
-#define MARKER_BUILTIN_PROBES				\
-	{ marker_control_init, marker_control_exit },	\
-	{ marker_slow_init, marker_slow_exit },		\
-	{ marker_stacks_init, marker_stacks_exit },	\
-	{ marker_events_init, marker_events_exit },	\
-
 #endif
