@@ -9,8 +9,9 @@
 TIME_LIMIT=300
 
 test_stacks_are_joined_and_named() {
-	local user='stk_user;_start;*;main' kernel='*;vfs_write;*;stk_run ?stk_load?'
+	local user='stk_user;_start;*;main' kernel='*;vfs_write;*;stk_run ?stk_load?' nmis=0
 
+	[ "$HOSTTYPE" != x86_64 ] || nmis=1
 	# The command stops kmark, so every process has exited, and the module left, before it looks.
 	unload stk_load
 	expect 0 kmark stacks 'stk_*' --folded -- sh -ec '
@@ -32,10 +33,10 @@ test_stacks_are_joined_and_named() {
 	assert_weight 1 '*;do_one_initcall;*init* ?stk_load?;stk_loading'
 	assert_weight 1 '?hardirq?;@(asm_sysvec_irq_work|el1h_64_irq);*;stk_interrupt'
 	assert_weight 1 '?softirq?;*softirq*;stk_interrupt'
-	assert_weight 1 '?nmi?;exc_nmi;*;stk_interrupt'
+	assert_weight $nmis '?nmi?;exc_nmi;*;stk_interrupt'
 	assert_weight 0 '*stk_bystander*'
 	assert_weight 0 '*marker*'
-	assert_weight 15 '*'
+	assert_weight $((14 + nmis)) '*'
 	assert_contains "$err" '2 intervals left out: cancelled or abandoned'
 	assert_lacks "$err" lost
 }
