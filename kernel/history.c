@@ -90,7 +90,8 @@ void marker_commit(const struct marker_hook *hook, const struct marker_interval 
 		   struct marker_speculation *speculation, const u64 *args, u64 ns,
 		   struct marker_pool *pool)
 {
-	const struct history history = open_history(interval, speculation->buffer, speculation->lost);
+	const struct history history = speculation->id != interval->id ? open_history(interval, NULL, 0) :
+				       open_history(interval, speculation->buffer, speculation->lost);
 	struct run run = { .m.size = HISTORY_TEXT_MAX, .pool = pool, .id = interval->id, .count = 2 };
 	const struct history_record *step;
 
@@ -118,9 +119,10 @@ void marker_history_show(struct seq_file *m, const char *type, const struct mark
 			 u64 age_ns, const struct marker_speculation *speculation,
 			 struct marker_buffer *scratch)
 {
-	/* Both acquires pair with the releases in marker_speculate(). */
-	const struct marker_buffer *buffer = smp_load_acquire(&speculation->buffer);
-	u64 lost = READ_ONCE(speculation->lost);
+	/* All three acquires pair with the releases in marker_speculate(). */
+	bool own = smp_load_acquire(&speculation->id) == interval->id;
+	const struct marker_buffer *buffer = own ? smp_load_acquire(&speculation->buffer) : NULL; /* ditto */
+	u64 lost = own ? READ_ONCE(speculation->lost) : 0;
 	const struct history_record *step;
 	struct history history;
 

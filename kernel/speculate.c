@@ -33,6 +33,7 @@ static __always_inline struct marker_buffer *take_buffer(const struct marker_poo
 /**
  * marker_speculate - add a start or a step to an interval's history
  * @hook: as given to the callback
+ * @interval: likewise
  * @speculation: the interval's
  * @args: as given to the callback
  * @ns: likewise; 0 for a start
@@ -41,7 +42,7 @@ static __always_inline struct marker_buffer *take_buffer(const struct marker_poo
  * A history has its start even if this is not called for it, but with text and
  * bytes cut to fit &struct marker_interval.
  */
-notrace void marker_speculate(const struct marker_hook *hook,
+notrace void marker_speculate(const struct marker_hook *hook, const struct marker_interval *interval,
 			      struct marker_speculation *speculation, const u64 *args, u64 ns,
 			      struct marker_pool *pool)
 {
@@ -53,6 +54,13 @@ notrace void marker_speculate(const struct marker_hook *hook,
 
 	if (point->kind == MARKER_START && size <= sizeof_field(struct marker_interval, args))
 		return;
+	if (speculation->id != interval->id) {
+		if (unlikely(buffer || speculation->lost))
+			marker_discard(speculation);
+		buffer = NULL;
+		/* Pairs with the acquire in marker_history_show(). */
+		smp_store_release(&speculation->id, interval->id);
+	}
 	if (!buffer) {
 		buffer = take_buffer(pool);
 		if (unlikely(!buffer)) {

@@ -12,13 +12,13 @@ static struct marker_pool *pool;
 static void on_start(const struct marker_hook *hook, const struct marker_interval *interval,
 		     const u64 *args)
 {
-	marker_speculate(hook, marker_saved(hook, interval), args, 0, pool);
+	marker_speculate(hook, interval, marker_saved(hook, interval), args, 0, pool);
 }
 
 static void on_step(const struct marker_hook *hook, const struct marker_interval *interval,
 		    const u64 *args, u64 ns)
 {
-	marker_speculate(hook, marker_saved(hook, interval), args, ns, pool);
+	marker_speculate(hook, interval, marker_saved(hook, interval), args, ns, pool);
 }
 
 static bool went_badly(const struct marker_format *format, const u64 *args)

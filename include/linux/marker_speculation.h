@@ -33,20 +33,22 @@ struct marker_buffer {
 /**
  * struct marker_speculation - one interval's history, to keep in marker_saved()
  *
- * It starts as zeroes, and marker_commit() and marker_discard() leave it so. A
- * probe must call one of them from its @end, and marker_discard() from its @abandon.
+ * It starts as zeroes. A probe must call marker_commit() or marker_discard() from
+ * its @end, and marker_discard() from its @abandon.
  */
 struct marker_speculation {
 	/* private: */
 	struct marker_buffer *buffer;
 	u64 lost;
+	u64 id;	/* whose they are: a probe that is stopping misses ends */
 };
 
 struct marker_pool *marker_pool_create(unsigned int buffers, u32 tag);
 void marker_pool_destroy(struct marker_pool *pool);
 void marker_pool_sum(const struct marker_pool *pool, struct marker_pool_counts *counts);
-void marker_speculate(const struct marker_hook *hook, struct marker_speculation *speculation,
-		      const u64 *args, u64 ns, struct marker_pool *pool);
+void marker_speculate(const struct marker_hook *hook, const struct marker_interval *interval,
+		      struct marker_speculation *speculation, const u64 *args, u64 ns,
+		      struct marker_pool *pool);
 void marker_commit(const struct marker_hook *hook, const struct marker_interval *interval,
 		   struct marker_speculation *speculation, const u64 *args, u64 ns,
 		   struct marker_pool *pool);

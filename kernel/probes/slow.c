@@ -49,13 +49,13 @@ static void slow_start(const struct marker_hook *hook, const struct marker_inter
 {
 	const struct plan *plan = hook->data;
 
-	marker_speculate(hook, marker_saved(hook, interval), args, 0, plan->slow->pool);
+	marker_speculate(hook, interval, marker_saved(hook, interval), args, 0, plan->slow->pool);
 }
 
 static notrace void slow_step(const struct marker_hook *hook,
 			      const struct marker_interval *interval, const u64 *args, u64 ns)
 {
-	marker_speculate(hook, marker_saved(hook, interval), args, ns, hook->data);
+	marker_speculate(hook, interval, marker_saved(hook, interval), args, ns, hook->data);
 }
 
 /* Raise this CPU's floor, which @ns has passed. An interrupted ranking just stays lower. */

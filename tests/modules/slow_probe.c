@@ -9,7 +9,7 @@ static struct marker_pool *pool;
 static void keep_step(const struct marker_hook *hook, const struct marker_interval *interval,
 		      const u64 *args, u64 ns)
 {
-	marker_speculate(hook, marker_saved(hook, interval), args, ns, pool);
+	marker_speculate(hook, interval, marker_saved(hook, interval), args, ns, pool);
 }
 
 static void forget(const struct marker_hook *hook, const struct marker_interval *interval,
