@@ -4,6 +4,7 @@
  * leave: records outlive modules, and a removal makes ftrace wipe its buffers.
  */
 #include <linux/hashtable.h>
+#include <linux/perf_event.h>
 #include <linux/slab.h>
 #include <linux/stringhash.h>
 
@@ -54,6 +55,12 @@ static int assign_id(struct trace_event_call *call)
 	return register_trace_event(&call->event) ? 0 : -ENOSPC;
 }
 
+/* perf would let anybody count an event, and so arm its marker. A child inherits the leave. */
+static int permit_perf(struct trace_event_call *call, struct perf_event *counter)
+{
+	return counter->parent || perfmon_capable() ? 0 : -EACCES;
+}
+
 static void free_event(struct marker_event *event)
 {
 	hash_del(&event->by_points);
@@ -87,6 +94,7 @@ static struct marker_event *new_event(const struct marker_point *point,
 	event->call.class = &event->class;
 	event->call.tp = &event->tracepoint;
 	event->call.event.funcs = &marker_event_printer;
+	event->call.perf_perm = permit_perf;
 	/* BPF attaches to nothing else. */
 	event->call.flags = TRACE_EVENT_FL_TRACEPOINT;
 	if (event->tracepoint.name && !marker_event_lay_out(event))
