@@ -123,8 +123,9 @@ static int open_outlet(struct trace_session *session, struct outlet *outlet)
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 	file = trace_get_event_file(session->instance, event->class.system, event->tracepoint.name);
+	/* Short of memory, tracefs adds an event without its file, and reports success. */
 	if (IS_ERR(file))
-		return PTR_ERR(file);
+		return -ENOMEM;
 	/* It lasts as long as the instance and the event. */
 	trace_put_event_file(file);
 	err = marker_event_claim(event, session->array, true);
@@ -146,6 +147,10 @@ static int open_outlets(struct trace_session *session)
 	list_splice_init(&session->waiting, &waiting);
 	mutex_unlock(&session->lock);
 	list_for_each_entry_safe(outlet, next, &waiting, node) {
+		/* What kept one module from loading must not fail the next. */
+		if (!marker_point_is_loaded(outlet->point) ||
+		    !marker_point_is_loaded(outlet->start ?: outlet->point))
+			continue;
 		err = open_outlet(session, outlet);
 		if (err)
 			break;
