@@ -7,6 +7,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all module tools demo shell test test-matrix lint bench fuzz clean help
 .PHONY: install install-dkms uninstall deb test-install
 .PHONY: docs test-loop test-labs
+.PHONY: torture torture-mutants
 
 all: module tools
 
@@ -52,6 +53,12 @@ test-labs:
 docs:
 	@scripts/docs
 
+torture:
+	@tests/torture/run $(KERNELS)
+
+torture-mutants:
+	@tests/torture/mutants $(KERNEL)
+
 lint:
 	@scripts/lint $(FILES)
 
@@ -85,6 +92,8 @@ help:
 	@echo 'make test-loop            the marked loop driver under fio, beside bpftrace'
 	@echo 'make test-labs            the check of each lab, on its solution and its starting code'
 	@echo 'make docs                 the manual, in build/docs'
+	@echo 'make torture              try to break marker.ko; takes SEED, SECONDS_EACH and KERNELS'
+	@echo 'make torture-mutants      see that torture catches a marker.ko that lacks a safeguard'
 	@echo 'make lint [FILES=PATHS]   checkpatch, sparse, clang-tidy and shellcheck'
 	@echo 'make bench [ROWS=GROUPS]  the cost of markers, beside BPF and ftrace'
 	@echo 'make fuzz [SECONDS_EACH=60] fuzz the parsers on the host'
