@@ -45,11 +45,15 @@ static void take_nmi(void *unused)
 	__preempt_count_sub(NMI_OFFSET + HARDIRQ_OFFSET);
 }
 
-static DEFINE_PER_CPU(call_single_data_t, nmi_call) = { .func = take_nmi };
+static DEFINE_PER_CPU(call_single_data_t, nmi_call);
 
 static inline int claim_nmis(bool (*callback)(void))
 {
+	int cpu;
+
 	nmi_callback = callback;
+	for_each_possible_cpu(cpu)
+		INIT_CSD(per_cpu_ptr(&nmi_call, cpu), take_nmi, NULL);
 	return 0;
 }
 

@@ -29,7 +29,8 @@ test_stacks_are_joined_and_named() {
 	assert_weight 1 "$user;use_plugin;plugin_one;fire;*"
 	assert_weight 1 "$user;use_plugin;plugin_two;fire;*"
 	assert_equal "$(uniq places | wc -l)" 1
-	assert_weight 1 'stk_user;?truncated?;deep;fire;*'
+	# arm64 keeps the return address at the near end of a frame.
+	assert_weight 1 'stk_user;?truncated?;@(|main;)deep;fire;*'
 	assert_weight 1 '*;do_one_initcall;*init* ?stk_load?;stk_loading'
 	assert_weight 1 '?hardirq?;@(asm_sysvec_irq_work|el1h_64_irq);*;stk_interrupt'
 	assert_weight 1 '?softirq?;*softirq*;stk_interrupt'
