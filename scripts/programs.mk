@@ -2,6 +2,7 @@
 # The programs of a guest, one from each C file. Run from the top by scripts/build.
 
 OUT := build
+KMARK_CC ?= $(CC)
 BIN := $(OUT)/bin
 LIBRARY := $(OUT)/lib/libkmark-stack.so
 CFLAGS := -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE -Iinclude/uapi -Ilib
@@ -17,7 +18,7 @@ bench: samples $(call programs,tests/bench/programs) \
 	$(patsubst tests/bench/%.c,build/%.o,$(wildcard tests/bench/bpf/*.c))
 
 kmark: | $(BIN)
-	$(MAKE) -C tools O=$(CURDIR)/$(OUT)/tools CC="$(CC) -Werror"
+	$(MAKE) -C tools O=$(CURDIR)/$(OUT)/tools CC="$(KMARK_CC) -Werror"
 	ln -sf ../tools/kmark $(BIN)/kmark
 
 $(LIBRARY): $(wildcard lib/*.[ch])
