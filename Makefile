@@ -87,7 +87,7 @@ help:
 	@echo 'make demo                 measure a sample module in a VM'
 	@echo 'make shell [MODULE=PATH]  a shell in the VM, with your module (a folder or a .c file)'
 	@echo 'make test [TESTS=NAMES]   the tests, on the host and in VMs'
-	@echo 'make test-matrix          the tests on 6.1, 6.12, 6.12-rt, 7.3, arm64 and clang, or KERNELS'
+	@echo 'make test-matrix          the tests on 6.1, 6.12, 6.12-rt, debug, 7.3, arm64 and clang, or KERNELS'
 	@echo 'make test-install         each way of installing, in a scratch root and a VM'
 	@echo 'make test-loop            the marked loop driver under fio, beside bpftrace'
 	@echo 'make test-labs            the check of each lab, on its solution and its starting code'

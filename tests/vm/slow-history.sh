@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016,SC2154
-# runs-on: 6.12 debug
+# runs-on: 6.12
 # Speculation: what is committed is whole, and what is not leaves no trace.
 . "$TOP/tests/slow.sh"
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016,SC2154
-# runs-on: 6.12 debug
+# runs-on: 6.12
 # The stuck and the silent, with their stacks.
 . "$TOP/tests/slow.sh"
 
