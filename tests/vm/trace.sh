@@ -133,7 +133,7 @@ test_lost_events_are_counted() {
 	tail -1 trace.out >>totals
 	holds totals 'length == 2 and all(.lost > 0 and .lost + .events == 5000)'
 	assert_contains "$(<trace.out)" '"type":"lost"'
-	assert_contains "$(kmark report record.out)" 'events were lost'
+	assert_contains "$(kmark report record.out 2>&1)" 'events were lost'
 }
 
 test_trace_cmd() {
