@@ -10,11 +10,7 @@ needs_plain_x86() {
 
 # The mnemonics that run while nothing is attached: from the entry to the first return.
 straight_path() {
-	local ftrace=''
-
-	# With clang, objtool has made a NOP of ftrace's call.
-	[[ $command != *--mnop* ]] || ftrace='0,/\tnopl.*/ s//\tcall/'
-	disassembly | sed "$ftrace" | awk -F'\t' '
+	disassembly | awk -F'\t' '
 		/__x86_return_thunk/ || $2 ~ /^ret/ { returned = 1 }
 		!returned && /^ +[0-9a-f]+:/ { sub(/^xchg +%ax,%ax/, "nop", $2); sub(/^nop.*/, "nop", $2); sub(/ .*/, "", $2); print $2 }'
 }
