@@ -40,7 +40,7 @@ test_only_the_uncached_reader_is_blamed() {
 test_the_sample_interpreter() {
 	load blk_markers
 	expect 0 kmark stacks blk_read --top 5 -- \
-		env LD_PRELOAD="$TOP/build/lib/libkmark-stack.so" toy "$TOP/samples/user/disk.toy"
+		env LD_PRELOAD="$PROGRAMS/../lib/libkmark-stack.so" toy "$TOP/samples/user/disk.toy"
 	assert_contains "$out" $'  script  fetch disk.toy:5\n  script  load_index disk.toy:8\n  script  main disk.toy:15\n  task    toy'
 	assert_contains "$out" 'load_pages disk.toy:12'
 	toy "$TOP/samples/user/disk.toy"
