@@ -51,8 +51,8 @@ static __noreturn void explain_refusal(const char *complaint)
 
 void modprobe_marker(const char *path)
 {
-	FILE *modprobe;
 	char *complaint __autofree = xstrdup("");
+	FILE *modprobe;
 	char line[512];
 
 	/* After a plain su, /sbin is not on the PATH. */
