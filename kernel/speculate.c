@@ -47,14 +47,16 @@ notrace void marker_speculate(const struct marker_hook *hook, const struct marke
 			      struct marker_pool *pool)
 {
 	const struct marker_point *point = hook->point;
-	size_t size = marker_args_size(&point->format, args), words = DIV_ROUND_UP(size, sizeof(u64));
+	size_t words = point->format.nr_args;
 	struct marker_buffer *buffer = speculation->buffer;
 	struct history_record *record;
 	size_t used;
 
-	if (point->kind == MARKER_START && size <= sizeof_field(struct marker_interval, args))
-		return;
+	if (unlikely(point->format.copied))
+		words = DIV_ROUND_UP(marker_args_size(&point->format, args), sizeof(u64));
 	if (speculation->id != interval->id) {
+		if (point->kind == MARKER_START && words <= ARRAY_SIZE(interval->args))
+			return;
 		if (unlikely(buffer || speculation->lost))
 			marker_discard(speculation);
 		buffer = NULL;
