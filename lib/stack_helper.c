@@ -67,7 +67,7 @@ static void publish(struct stack_ring *to, const struct kmark_stack *stack, uint
 
 		if (sequence & 1)
 			continue;
-		/* This and the releases below pair with the acquires in tools/stacks_helper.c. */
+		/* This and the releases below pair with the acquires in tools/stacks/helper.c. */
 		__atomic_thread_fence(__ATOMIC_RELEASE);
 		entry->tid = gettid();
 		entry->since_ns = last_poke_ns;

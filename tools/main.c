@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command.h"
-#include "text.h"
+#include "cli/command.h"
+#include "util/text.h"
 
 /* In the order of the help. */
 static const struct command *const commands[] = {

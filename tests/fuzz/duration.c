@@ -2,8 +2,8 @@
 /* Any duration is refused, or reads back the same when printed in seconds. */
 #include <assert.h>
 
-#include "../../tools/units.c"
-#include "../../tools/util.c"
+#include "../../tools/util/units.c"
+#include "../../tools/util/util.c"
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 {

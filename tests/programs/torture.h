@@ -18,7 +18,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "../../tools/util.h"
+#include "../../tools/util/util.h"
 
 #define PROC			"/proc/marker/"
 #define TRACEFS			"/sys/kernel/tracing/"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "compare.h"
-#include "significance.h"
+#include "stat/compare.h"
+#include "stat/significance.h"
 #include "unit.h"
 
 /* Log-normal around @median, with a spread like that of real latencies. */

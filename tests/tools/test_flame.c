@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "flame.h"
+#include "page/flame.h"
 #include "unit.h"
 
 static void add(struct flame *flame, const char *outer, const char *inner, u64 ns)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "hist.h"
+#include "stat/hist.h"
 #include "unit.h"
 
 #define ROUNDS		300

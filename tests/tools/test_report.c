@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "report.h"
-#include "report_tally.h"
+#include "report/report.h"
+#include "report/tally.h"
 #include "unit.h"
 
 #define NR_NAMES 3

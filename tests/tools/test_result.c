@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <unistd.h>
 
-#include "result_load.h"
-#include "result_print.h"
+#include "stat/result_load.h"
+#include "stat/result_print.h"
 #include "unit.h"
 
 static struct result *parse_result(const char *text)

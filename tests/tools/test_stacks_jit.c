@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "stacks_jit.h"
+#include "stacks/jit.h"
 #include "unit.h"
 
 static void read_text(struct jit_map *map, const char *text)

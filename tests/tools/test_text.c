@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "jsonl.h"
-#include "record.h"
-#include "text.h"
+#include "proc/record.h"
 #include "unit.h"
-#include "units.h"
+#include "util/jsonl.h"
+#include "util/text.h"
+#include "util/units.h"
 
 static void random_text(char *text, size_t size)
 {

@@ -4,8 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "text.h"
 #include "unit.h"
+#include "util/text.h"
 
 struct test {
 	const char *name;

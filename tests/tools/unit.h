@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "util.h"
+#include "util/util.h"
 
 void unit_register(const char *name, void (*body)(void));
 __printf(3, 4) __noreturn void unit_fail(const char *file, int line, const char *fmt, ...);
