@@ -48,7 +48,7 @@ test-loop:
 
 test-labs:
 	@scripts/need test
-	@tests/execute tests/labs.sh | awk '{ print } !/^ok/ { bad = 1 } END { exit bad || !NR }'
+	@tests/execute tests/labs.sh | tests/tally
 
 docs:
 	@scripts/docs

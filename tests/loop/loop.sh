@@ -1,22 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2016,SC2034
-# Debian's loop driver with samples/loop/markers.patch. Figures are left in $RESULTS.
+# shellcheck shell=bash disable=SC2016
+# The marked driver's counts and paths, and the manual's page about it.
+. "$TOP/tests/loop/lib.sh"
 . "$TOP/tests/manual.sh"
 
-TIME_LIMIT=600
-FIO=(fio --output=fio.log "$TOP/samples/loop/mixed.fio")
 ALL_ENDED='.started == .count and .unmatched == 0 and .lost_steps == 0'
-
-setup() {
-	load marker
-	load loop
-	"$TOP/samples/loop/devices"
-}
-
-teardown() {
-	fsfreeze -u /mnt/disk 2>/dev/null || true
-	losetup -D
-}
 
 # The block layer's completed requests, as {"loop0 READ": N, ...}.
 kernel_counts() {
@@ -54,22 +42,6 @@ test_flushes_equal_the_kernels() {
 	kmark stat loop_rq --by dev,op --json -o out -- sync /dev/loop1 /dev/loop1 /dev/loop1
 	assert_equal "$(kmark_counts out)" '{"loop1 FLUSH":3}'
 	assert_contains "$(counts_since "$before")" '"loop1 FLUSH":3,'
-}
-
-# bpftrace's interval encloses ours, by some tens of emulated microseconds.
-# Ours is read from a histogram that is good to 1/32.
-test_percentiles_agree_with_bpftrace() {
-	BPFTRACE_MAP_KEYS_MAX=8192 kmark stat loop_rq --by dev --json -o out -- \
-		bpftrace -f json -o "$RESULTS/peer" -c "$(command -v fio) ${FIO[*]:1}" "$TOP/tests/loop/requests.bt"
-	jq -c --slurpfile peer "$RESULTS/peer" '.groups[] | . as $ours |
-		[$peer[].data["@ns"] // {} | to_entries[] | select("loop" + .key[:1] == $ours.key.dev).value] | sort |
-		. as $ns | (50, 90, 99) | {name: $ours.key.dev, percentile: ., count: $ours.count,
-			peer_count: ($ns | length), ns: $ours["p\(.)_ns"],
-			peer_ns: $ns[($ns | length) * . / 100 | ceil - 1]}' out >"$RESULTS/percentiles"
-	for dev in loop0 loop1; do
-		assert_json "$RESULTS/percentiles" $dev '.count == .peer_count and .count > 1500 and
-			.ns <= .peer_ns * 33 / 32 and .ns >= .peer_ns * 0.9 - 50000'
-	done
 }
 
 # The file ends inside the request: it is served in part, requeued, and then fails.
