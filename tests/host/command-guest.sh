@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016,SC2154
-# Tests that need a guest to themselves, or a program that only the host can fetch.
+# Tests that need a program that only the host can fetch.
 . "$TOP/scripts/apt.sh"
 
 in_guest() {
@@ -41,12 +41,4 @@ test_promtool_accepts_the_metrics() {
 	grep -q '^kmark_value_bucket{name="cmd_read".*le="1023"} 10$' busy.prom
 	grep -q '^kmark_untimed_total{name="cmd_read".*cause="filtered"} 1$' busy.prom
 	grep -q '^kmark_group_duration_seconds_count{.*other="true"}' busy.prom
-}
-
-# It cannot be lifted again.
-test_lockdown_is_named() {
-	assert_fails 'lockdown forbids tracing' in_guest '
-		mount -t securityfs securityfs /sys/kernel/security
-		echo confidentiality >/sys/kernel/security/lockdown
-		kmark stat cmd_read --duration 10ms'
 }

@@ -13,6 +13,8 @@ test_each_guard_is_named() {
 		echo integrity >/sys/kernel/security/lockdown
 		kmark stat cmd_read --json -o out -- "${FIRE[@]}" "read 3 1 0 2"
 		assert_json out cmd_read ".count == 2"
+		echo confidentiality >/sys/kernel/security/lockdown
+		explains 1 "lockdown forbids tracing" kmark stat cmd_read --duration 10ms
 
 		unload marker
 		explains 1 "under lockdown" kmark list

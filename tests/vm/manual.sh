@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2317
 # The manual's command lines run against the samples, and fail only where it shows them failing.
 # The tutorial and the loop driver's page have tests of their own.
 . "$TOP/tests/manual.sh"
@@ -20,12 +20,15 @@ setup() {
 	PATH=$PWD/bin:$PATH
 }
 
-# Whatever measures does so briefly, and not until Ctrl-C.
+# Whatever would measure until Ctrl-C does so briefly.
 kmark() {
-	local words=("$1") duration=0.2s i
+	local words=("$1") i
 
-	[[ $* != *' -- '* ]] || duration=3s
-	[[ ! $1 =~ ^(stat|slow|stacks|trace|record)$ || $* == *--enabled* ]] || words+=(--duration "$duration")
+	case $* in
+	*' -- dispatcher') words+=(--duration 3s) ;;
+	*' -- '* | *--enabled*) ;;
+	stat* | slow* | stacks* | trace* | record*) words+=(--duration 0.2s) ;;
+	esac
 	for ((i = 2; i <= $#; i++)); do
 		case ${!i} in
 		--duration) i=$((i + 1)) ;;
@@ -36,10 +39,11 @@ kmark() {
 	command kmark "${words[@]}"
 }
 
-run_page() {
+# Run the commands among the lines of standard input.
+run_lines() {
 	local lines line command ran=0
 
-	mapfile -t lines < <(indented "$1")
+	mapfile -t lines
 	for line in "${!lines[@]}"; do
 		[[ ! ${lines[line]} =~ $FOREIGN && ${lines[line]} =~ $COMMAND ]] || continue
 		command=${BASH_REMATCH[2]} ran=$((ran + 1))
@@ -54,6 +58,38 @@ run_page() {
 	assert_range "$ran" 1
 }
 
+run_page() {
+	run_lines < <(indented "$1")
+}
+
+# A brief recording may see nothing, and then writes no file.
+recorded() {
+	kmark record 'ds_*' && [ -s trace.dat ]
+}
+
+test_readme() {
+	wait_until recorded
+	kmark stat ds_read --json -o before.json
+	cp before.json after.json
+	# shellcheck disable=SC2016
+	run_lines < <(sed -n '/^## Questions/,/^## Cost/ { /^|/p }' "$TOP/README.md" | grep -oP '`\Kkmark [^`]+')
+}
+
+test_demo() {
+	"$TOP/scripts/guest/demo" >out
+	assert_matches "$(<out)" 'ds_read +start .*P99.*####'
+}
+
+test_markers() {
+	local name
+
+	kmark stat 'shape_*' --json -o out -- modprobe shapes
+	for name in miss flush read write lookup io; do
+		assert_json out "shape_$name" '.count == 1'
+	done
+	assert_json out shape_read '.cancelled == 1'
+}
+
 test_questions() {
 	run_page questions
 }
@@ -64,6 +100,14 @@ test_proc() {
 
 test_events() {
 	run_page events
+}
+
+test_events_in_other_tools() {
+	needs_program bpftrace
+	perf() { command perf "$@" true; }
+	trace-cmd() { command trace-cmd "$@" true; }
+	bpftrace() { command bpftrace -c /bin/true "$@"; }
+	COMMAND='^()((trace-cmd|perf|bpftrace) .*)' run_page events
 }
 
 test_probes_samples_log() {
@@ -78,7 +122,7 @@ test_slow() {
 }
 
 test_report() {
-	kmark record 'ds_*'
+	wait_until recorded
 	run_page report
 }
 
