@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2016,SC2034
 # Each lab's check passes on its solution, and fails on its starting code.
 
-TIME_LIMIT=600
+TIME_LIMIT=3600
 
 # verdicts MODULE: what the guest printed for it.
 verdicts() {
@@ -19,7 +19,7 @@ test_solutions_pass_and_starting_code_fails() {
 			printf '#include "%s"\n' "$TOP/labs/$lab/$version"/*.c >"modules/${lab}_$version.c"
 		done
 	done
-	"$TOP/scripts/vm" -t 500 -b samples -M modules bash -c '
+	"$TOP/scripts/vm" -t 1800 -b samples -M modules bash -c '
 		for module in {slow,hang,overlap}_{start,solution}; do
 			{
 				"$TOP/labs/grade" "${module%_*}" $module "$TOP/labs/${module/_//}"

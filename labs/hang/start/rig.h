@@ -63,7 +63,7 @@ static int rig_teller(void *unused)
 
 	allow_signal(SIGKILL);
 	complete(&teller_done);
-	for (i = 0; i < NR_TRANSFERS; i++) {
+	for (i = 0; i < NR_TRANSFERS && !signal_pending(current); i++) {
 		int from = get_random_u32_below(NR_ACCOUNTS);
 		int to = (from + 1 + get_random_u32_below(NR_ACCOUNTS - 1)) % NR_ACCOUNTS;
 		int amount = 1 + get_random_u32_below(100);
