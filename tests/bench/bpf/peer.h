@@ -45,15 +45,22 @@ static __always_inline void histogram_add(struct histogram *histogram, __u64 ns)
 	histogram->buckets[bucket % BUCKETS]++;
 }
 
-/* For an array of one histogram. */
-static __always_inline void count_since(void *histograms, __u64 begin)
+/* For an array of histograms. */
+static __always_inline void count_at(void *histograms, __u32 index, __u64 value)
 {
-	__u64 ns = bpf_ktime_get_ns() - begin;
-	__u32 first = 0;
-	struct histogram *histogram = bpf_map_lookup_elem(histograms, &first);
+	struct histogram *histogram = bpf_map_lookup_elem(histograms, &index);
 
 	if (histogram)
-		histogram_add(histogram, ns);
+		histogram_add(histogram, value);
 }
+
+static __always_inline void count_since(void *histograms, __u64 begin)
+{
+	count_at(histograms, 0, bpf_ktime_get_ns() - begin);
+}
+
+#define starter_state(starts) \
+	bpf_task_storage_get(starts, bpf_get_current_task_btf(), NULL, BPF_LOCAL_STORAGE_GET_F_CREATE)
+#define ender_state(starts) bpf_task_storage_get(starts, bpf_get_current_task_btf(), NULL, 0)
 
 #endif

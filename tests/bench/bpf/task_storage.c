@@ -8,8 +8,7 @@ MAP(histograms, PERCPU_ARRAY, 1, __u32, struct histogram);
 SEC("raw_tp/peer_start")
 int start(void *ctx)
 {
-	__u64 *begin = bpf_task_storage_get(&starts, bpf_get_current_task_btf(), NULL,
-					    BPF_LOCAL_STORAGE_GET_F_CREATE);
+	__u64 *begin = starter_state(&starts);
 
 	if (begin)
 		*begin = bpf_ktime_get_ns();
@@ -19,7 +18,7 @@ int start(void *ctx)
 SEC("raw_tp/peer_end")
 int end(void *ctx)
 {
-	__u64 *begin = bpf_task_storage_get(&starts, bpf_get_current_task_btf(), NULL, 0);
+	__u64 *begin = ender_state(&starts);
 
 	if (begin && *begin) {
 		count_since(&histograms, *begin);

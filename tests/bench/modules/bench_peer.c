@@ -21,8 +21,14 @@ BENCH_SUBJECT(pair)
 BENCH_SUBJECT(steps)
 {
 	trace_peer_start(fd, len);
-	trace_peer_end(fd);
-	trace_peer_end(len);
+	trace_peer_step(fd);
+	trace_peer_step(len);
+	trace_peer_end(0);
+}
+
+BENCH_SUBJECT(string)
+{
+	trace_peer_start_text(fd, "nvme0n1");
 	trace_peer_end(0);
 }
 

@@ -16,12 +16,22 @@ TRACE_EVENT(peer_start,
 
 #ifndef PEER_START_ONLY
 
-TRACE_EVENT(peer_end,
-	    TP_PROTO(int ret),
-	    TP_ARGS(ret),
-	    TP_STRUCT__entry(__field(int, ret)),
-	    TP_fast_assign(__entry->ret = ret;),
-	    TP_printk("ret %d", __entry->ret));
+DECLARE_EVENT_CLASS(peer_number,
+		    TP_PROTO(int ret),
+		    TP_ARGS(ret),
+		    TP_STRUCT__entry(__field(int, ret)),
+		    TP_fast_assign(__entry->ret = ret;),
+		    TP_printk("ret %d", __entry->ret));
+
+DEFINE_EVENT(peer_number, peer_step, TP_PROTO(int ret), TP_ARGS(ret));
+DEFINE_EVENT(peer_number, peer_end, TP_PROTO(int ret), TP_ARGS(ret));
+
+TRACE_EVENT(peer_start_text,
+	    TP_PROTO(int fd, const char *dev),
+	    TP_ARGS(fd, dev),
+	    TP_STRUCT__entry(__field(int, fd) __array(char, dev, 16)),
+	    TP_fast_assign(__entry->fd = fd; strscpy(__entry->dev, dev, sizeof(__entry->dev));),
+	    TP_printk("fd %d dev %s", __entry->fd, __entry->dev));
 
 TRACE_EVENT(peer_start_key,
 	    TP_PROTO(unsigned long key, int fd, size_t len),

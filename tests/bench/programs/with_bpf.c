@@ -12,18 +12,19 @@
 
 /* Every value in "histograms" begins with this many counters. */
 #define BUCKETS 64
+#define MAX_KEY_WORDS 2
 
 static __u64 total_count(const struct bpf_map *map)
 {
 	size_t words = bpf_map__value_size(map) / sizeof(__u64);
 	int cpus = libbpf_num_possible_cpus(), fd = bpf_map__fd(map);
 	__u64 *values = calloc(cpus * words, sizeof(*values));
-	__u64 key, *previous = NULL, total = 0;
+	__u64 key[MAX_KEY_WORDS], *previous = NULL, total = 0;
 
 	if (!values)
 		err(1, "calloc");
-	for (; !bpf_map_get_next_key(fd, previous, &key); previous = &key) {
-		if (bpf_map_lookup_elem(fd, &key, values))
+	for (; !bpf_map_get_next_key(fd, previous, key); previous = key) {
+		if (bpf_map_lookup_elem(fd, key, values))
 			err(1, "cannot read a histogram");
 		for (int cpu = 0; cpu < cpus; cpu++)
 			for (int i = 0; i < BUCKETS; i++)

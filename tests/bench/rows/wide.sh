@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
-# Other pairs under kmark stat, beside the plain BPF pair that could time them
+# Other pairs under kmark stat, each beside the cheapest BPF program for its job
 
 WIDE=/sys/module/bench_wide/parameters
 
@@ -25,33 +25,28 @@ load bench_marker
 load bench_wide
 load bench_peer
 
-once under_bpf "$PEER/pair" '' task_storage
-task_storage=$cost
-once under_bpf "$PEER/pair" '' hash
-hash=$cost
+# compare WHAT PEER_SUBJECT BPF_OBJECT PARAMETER NAME [OPTION...]
+compare() {
+	local bpf
 
-beside_bpf() {
-	row "$1" "$cost" "BPF, task storage" "$task_storage"
+	once under_bpf "$PEER/$2" '' "$3"
+	bpf=$cost
+	under_stat "${@:4}"
+	row "$1" "$cost" "BPF, ${3/_/ }" "$bpf"
 }
 
-under_stat "$WIDE/one_argument" wide_one
-beside_bpf "one argument"
-under_stat "$WIDE/eight_arguments" wide_eight
-beside_bpf "eight arguments"
-under_stat "$WIDE/string" wide_string
-beside_bpf "a string at the start"
-under_stat "$WIDE/string" wide_string --by dev
-beside_bpf "the same, --by the string"
-under_stat "$MARKER/pair" bench_pair --by pid
-beside_bpf "--by pid"
-under_stat "$MARKER/pair" bench_pair --value len
-beside_bpf "--value"
-under_stat "$MARKER/steps" bench_steps
-beside_bpf "two steps"
-under_stat "$MARKER/steps" bench_steps --steps
-beside_bpf "two steps, --steps"
-under_stat "$WIDE/moved" wide_moved
-row "the end on another CPU" "$cost" "BPF, hash" "$hash"
+compare "one argument" pair task_storage "$WIDE/one_argument" wide_one
+compare "eight arguments" pair task_storage "$WIDE/eight_arguments" wide_eight
+compare "a string, which BPF ignores" pair task_storage "$WIDE/string" wide_string
+compare "--by the string" string by_string "$WIDE/string" wide_string --by dev
+compare "--by pid" pair by_pid "$MARKER/pair" bench_pair --by pid
+compare "--value" pair value "$MARKER/pair" bench_pair --value len
+compare "two steps, which BPF ignores" pair task_storage "$MARKER/steps" bench_steps
+compare "two steps, --steps" steps steps "$MARKER/steps" bench_steps --steps
+compare "the end on another CPU" pair hash "$WIDE/moved" wide_moved
+
+once under_bpf "$PEER/pair" '' task_storage
+task_storage=$cost
 for probes in 2 8; do
 	with_probes "$probes"
 	row "$probes probes" "$cost" "$probes x BPF, task storage" "$((probes * ${task_storage%.*}))"
