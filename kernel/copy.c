@@ -257,11 +257,6 @@ static size_t close_sink(struct sink *sink, const struct marker_field *field, u6
 	return sink->len + 1;
 }
 
-static bool is_copied(const struct marker_field *field)
-{
-	return field->type == MARKER_TEXT || field->type == MARKER_BYTES;
-}
-
 /* The usual case, a plain %s of up to 15 characters. Return: the bytes taken, or 0. */
 static __always_inline size_t copy_short_string(const struct marker_field *field, u64 *to,
 						size_t used)
@@ -308,7 +303,7 @@ notrace void marker_capture_in_place(const struct marker_format *format, u64 *to
 	for (left = format->copied; left; left &= left - 1)
 		end -= MIN_ROOM;
 	for (left = format->copied; left; left &= left - 1, field++) {
-		while (!is_copied(field))
+		while (!marker_field_is_copied(field))
 			field++;
 		end += MIN_ROOM;
 		used += copy_short_string(field, to, used) ?: copy_field(field, to, used, end);
@@ -352,7 +347,7 @@ size_t marker_args_copy(const struct marker_format *format, u64 *to, size_t room
 		struct sink sink = { .buf = (char *)to + used };
 		ssize_t left = room - used, later;
 
-		if (!is_copied(field))
+		if (!marker_field_is_copied(field))
 			continue;
 		/* An equal share, or more if the later fields leave more. */
 		later = size - (copy->offset + copy->len + 1);

@@ -15,14 +15,9 @@
 /* Free a slot that the caller has claimed. */
 void marker_retire(struct marker_slot *slot)
 {
-	const struct marker_point *start = slot_start(slot);
-
-	if (start->keyed)
+	if (slot_start(slot)->keyed)
 		marker_key_remove(slot);
-	if (cookie_is_local(slot->interval.id))
-		slot_free_local(slot, start->marker->held);
-	else
-		marker_slot_free(slot);
+	marker_slot_free(slot);
 }
 
 static __always_inline void tell_abandoned(struct marker_slot *slot, enum marker_cause cause)
@@ -60,15 +55,12 @@ static bool abandon(struct marker_slot *slot, unsigned long cookie, enum marker_
 	return false;
 }
 
-/* Return: a slot of this CPU with its id and source set, or NULL. */
-struct marker_slot *marker_take_or_reclaim(const struct marker_source *source)
+/* Return: a slot of this CPU, whose table is full, with its id and source set; or NULL. */
+struct marker_slot *marker_reclaim(const struct marker_source *source)
 {
-	struct marker_slot *slot = marker_slot_take(source);
+	struct marker_slot *slot = marker_slot_evict(source->point->marker);
 	const struct marker_point *victim;
 
-	if (likely(slot))
-		return slot;
-	slot = marker_slot_evict(source->point->marker);
 	if (!slot)
 		return NULL;
 	victim = slot_start(slot);
@@ -123,16 +115,15 @@ long marker_interval_start(struct firing *firing, u64 key)
 	while (point->keyed && (cookie = marker_key_find(point->marker, key, &slot)))
 		abandon(slot, cookie, MARKER_RESTARTED);
 
-	cookie = slot_take_local(newest->held, &slot);
+	cookie = slot_take(newest->held, &slot);
 	if (likely(cookie)) {
 		slot_assign(slot, cookie, firing->source);
 	} else {
-		slot = marker_take_or_reclaim(firing->source);
+		slot = marker_reclaim(firing->source);
 		if (!slot)
 			return drop_start(newest);
 	}
-	slot->key = key;
-	if (point->keyed && unlikely(!marker_key_insert(key_hash(point->marker->seed, key), slot))) {
+	if (point->keyed && unlikely(!marker_key_insert(key_hash(newest->seed, key), slot, key))) {
 		marker_slot_free(slot);
 		return drop_start(newest);
 	}
@@ -146,9 +137,7 @@ long marker_interval_start(struct firing *firing, u64 key)
 		if (hook->started)
 			hook->started(hook, &slot->interval, firing->args);
 	}
-	cookie = slot->interval.id;
-	slot_open(slot, cookie, newest, marker_clock());
-	return cookie;
+	return slot_open(slot, newest, marker_clock());
 }
 
 /* Return: the cookie and slot of the open interval that @id names at @point, or 0. */
@@ -235,7 +224,7 @@ static noinline bool hand_over_end(struct firing *end, struct marker_slot *slot,
 
 	if (!slot_elapsed(slot, &ns))
 		return slot_hand_over(slot, cookie, cause_verdict(MARKER_CLOCK));
-	note = marker_take_or_reclaim(end->source);
+	note = marker_slot_take(end->source) ?: marker_reclaim(end->source);
 	if (!note)
 		return slot_hand_over(slot, cookie, cause_verdict(MARKER_RECLAIMED));
 	note->interval.step_ns = ns;

@@ -50,14 +50,19 @@ static __always_inline void slot_describe(struct marker_slot *slot)
 	marker_starter_init(&slot->interval.starter);
 }
 
-/* The clock is read last, so that a duration holds little of our own time. */
-static __always_inline void slot_open(struct marker_slot *slot, unsigned long cookie,
-				      const struct marker_hook *newest, s64 clock)
+/* The clock is read last, so that a duration holds little of our own time. Return: the cookie. */
+static __always_inline unsigned long slot_open(struct marker_slot *slot,
+					       const struct marker_hook *newest, s64 clock)
 {
+	unsigned long cookie;
+
 	slot->serial = newest->serial;
 	slot->clock = clock;
 	slot->interval.began = marker_clock_read(clock);
+	/* Read again, which is cheaper than keeping it in a register. */
+	cookie = READ_ONCE(slot->interval.id);
 	slot_publish(slot, cookie);
+	return cookie;
 }
 
 /* Count in every link of @marker that meets @condition. */
@@ -82,7 +87,7 @@ void marker_dispatch_exit(void);
 long marker_interval_start(struct firing *firing, u64 key);
 void marker_interval_step(struct firing *firing, long id);
 void marker_interval_end(struct firing *firing, long id);
-struct marker_slot *marker_take_or_reclaim(const struct marker_source *source);
+struct marker_slot *marker_reclaim(const struct marker_source *source);
 void marker_retire(struct marker_slot *slot);
 void marker_abandon_claimed(struct marker_slot *slot, enum marker_cause cause);
 void marker_abandon_orphans(void);

@@ -54,11 +54,11 @@ static void unpass(struct key_bucket *home, const struct key_bucket *end)
 }
 
 /* Return: whether there was room to index @slot, which the caller owns. */
-bool marker_key_insert(u32 hash, struct marker_slot *slot)
+bool marker_key_insert(u32 hash, struct marker_slot *slot, u64 key)
 {
 	struct key_bucket *home = key_home(hash), *bucket;
 
-	for (bucket = home; !key_insert_in(bucket, hash, slot, slot->interval.id); bucket++) {
+	for (bucket = home; !key_insert_in(bucket, hash, slot, key); bucket++) {
 		if (bucket == home + MAX_PROBES - 1) {
 			unpass(home, bucket);
 			return false;

@@ -64,13 +64,17 @@ static __always_inline const union key_entry *key_first(const struct key_bucket 
 	return NULL;
 }
 
+/* Return: whether @bucket had room to index @slot, which the caller owns. */
 static __always_inline bool key_insert_in(struct key_bucket *bucket, u32 hash,
-					  struct marker_slot *slot, unsigned long cookie)
+					  struct marker_slot *slot, u64 key)
 {
-	const union key_entry mine = { .hash = hash, .slot = cookie };
-	union key_entry *entry;
+	const union key_entry mine = { .hash = hash, .slot = slot->interval.id };
+	int i;
 
-	for_each_key_entry(entry, bucket) {
+	slot->key = key;
+#pragma GCC unroll 7
+	for (i = 0; i < KEY_BUCKET_ENTRIES; i++) {
+		union key_entry *entry = &bucket->entries[i];
 		u64 empty = 0;
 
 		if (!READ_ONCE(entry->word) && try_cmpxchg_relaxed(&entry->word, &empty, mine.word)) {
@@ -82,7 +86,7 @@ static __always_inline bool key_insert_in(struct key_bucket *bucket, u32 hash,
 }
 
 unsigned long marker_key_find(const struct marker *marker, u64 key, struct marker_slot **slot);
-bool marker_key_insert(u32 hash, struct marker_slot *slot);
+bool marker_key_insert(u32 hash, struct marker_slot *slot, u64 key);
 int marker_keys_alloc(unsigned int nr_slots);
 void marker_keys_free(void);
 void marker_key_remove(struct marker_slot *slot);

@@ -5,15 +5,6 @@
  */
 #include "solo.h"
 
-/* Return: false inside another handler. Only a handler that calls a probe need ask. */
-static __always_inline bool solo_enter(void)
-{
-	if (unlikely(raw_cpu_read(marker_nesting)))
-		return false;
-	nesting_set(NESTING_SOLO);
-	return true;
-}
-
 static notrace long solo_hit(struct marker_site *site, const u64 *args, long id)
 {
 	const struct marker_hook *hook;
@@ -26,6 +17,71 @@ static notrace long solo_hit(struct marker_site *site, const u64 *args, long id)
 	return 0;
 }
 
+/* Return: whether @key is certainly not open. */
+static __always_inline bool key_is_new(const struct marker_hook *hook, u64 key, u32 *hash,
+				       struct key_bucket **home)
+{
+	*hash = key_hash(hook->seed, key);
+	*home = key_home(*hash);
+	return likely(!key_first(*home, *hash) && !atomic_read(&(*home)->passed));
+}
+
+static __always_inline void keep_words(struct marker_slot *slot, const u64 *args, long nargs)
+{
+	while (nargs--)
+		slot->interval.args[nargs] = args[nargs];
+}
+
+static __always_inline long open_alone(struct marker_slot *slot, const struct marker_hook *hook,
+				       s64 clock)
+{
+	slot_describe(slot);
+	this_cpu_inc(hook->counts->started);
+	return slot_open(slot, hook, clock);
+}
+
+/* Return: the cookie, or 0 with nothing done. */
+static __always_inline long try_start(struct marker_site *site, const u64 *args, long key)
+{
+	const struct marker_hook *hook = READ_ONCE(site->hook);
+	const struct marker_format *format = &hook->point->format;
+	struct key_bucket *home = NULL;
+	struct marker_slot *slot;
+	unsigned long cookie;
+	u32 hash = 0;
+
+	if (site->keyed && !key_is_new(hook, key, &hash, &home))
+		return 0;
+	cookie = slot_take(hook->held, &slot);
+	if (cookie)
+		slot_assign(slot, cookie, site->source);
+	else
+		slot = marker_reclaim(site->source);
+	if (unlikely(!slot))
+		return 0;
+	if (home && unlikely(!key_insert_in(home, hash, slot, key))) {
+		marker_slot_free(slot);
+		return 0;
+	}
+	keep_words(slot, args, format->nr_args);
+	if (format->copied)
+		marker_capture_in_place(format, slot->interval.args,
+					sizeof(slot->interval.args) - format->nr_args * sizeof(u64));
+	return open_alone(slot, hook, marker_clock());
+}
+
+/* A start that may copy, reclaim or ask for the time, and so run code that has markers. */
+static notrace noinline long solo_start_anyhow(struct marker_site *site, const u64 *args, long key)
+{
+	long cookie = 0;
+
+	if (solo_enter()) {
+		cookie = try_start(site, args, key);
+		nesting_set(0);
+	}
+	return likely(cookie) ? cookie : marker_fire(site, args, key);
+}
+
 static noinline long undo_start(struct marker_site *site, const u64 *args, long key,
 				struct marker_slot *slot)
 {
@@ -33,71 +89,61 @@ static noinline long undo_start(struct marker_site *site, const u64 *args, long 
 	return marker_fire(site, args, key);
 }
 
-/* Return: the cookie of a slot that another CPU gave back, or that was reclaimed; or 0. */
-static __always_inline unsigned long take_scarce(struct marker_site *site, struct marker_slot **slot)
-{
-	if (!solo_enter())
-		return 0;
-	*slot = marker_take_or_reclaim(site->source);
-	nesting_set(0);
-	return *slot ? (*slot)->interval.id : 0;
-}
-
-static long solo_start_anyhow(struct marker_site *site, const u64 *args, long key);
-
-/* Unless @anyhow, it calls nothing but as its last act, and so saves no register. */
-static __always_inline long solo_start(struct marker_site *site, const u64 *args, long key,
-				       bool keyed, int nargs, bool anyhow)
-{
-	s64 clock = marker_clock();
-	const struct marker_hook *hook = READ_ONCE(site->hook);
-	u32 hash = key_hash(hook->seed, key);
-	struct key_bucket *home = key_home(hash);
-	struct marker_slot *slot;
-	unsigned long cookie;
-	int i;
-
-	if (!anyhow && unlikely(clock < 0))
-		return solo_start_anyhow(site, args, key);
-	/* The key may be open already. */
-	if (keyed && unlikely(key_first(home, hash) || atomic_read(&home->passed)))
-		return marker_fire(site, args, key);
-	cookie = slot_take_local(hook->held, &slot);
-	if (unlikely(!cookie) && anyhow)
-		cookie = take_scarce(site, &slot);
-	if (unlikely(!cookie))
-		return anyhow ? marker_fire(site, args, key) : solo_start_anyhow(site, args, key);
-	slot_assign(slot, cookie, site->source);
-	if (keyed) {
-		slot->key = key;
-		if (unlikely(!key_insert_in(home, hash, slot, cookie)))
-			return undo_start(site, args, key, slot);
-	}
-	for (i = 0; i < nargs; i++)
-		slot->interval.args[i] = args[i];
-	if (anyhow && hook->point->format.copied)
-		marker_capture_in_place(&hook->point->format, slot->interval.args,
-					sizeof(slot->interval.args) - nargs * sizeof(u64));
-	slot_describe(slot);
-	this_cpu_inc(hook->counts->started);
-	slot_open(slot, cookie, hook, clock);
-	return cookie;
-}
-
-static notrace noinline long solo_start_anyhow(struct marker_site *site, const u64 *args, long key)
-{
-	return solo_start(site, args, key, site->keyed, site->source->point->format.nr_args, true);
-}
+/* The starts below call nothing but as their last act, and so save few registers or none. */
 
 static notrace long solo_start_key(struct marker_site *site, const u64 *args, long key)
 {
-	return solo_start(site, args, key, true, site->nargs, false);
+	const struct marker_hook *hook = READ_ONCE(site->hook);
+	s64 clock = marker_clock();
+	struct key_bucket *home;
+	struct marker_slot *slot;
+	unsigned long cookie;
+	u32 hash;
+
+	if (unlikely(clock < 0))
+		return solo_start_anyhow(site, args, key);
+	if (!key_is_new(hook, key, &hash, &home))
+		return marker_fire(site, args, key);
+	cookie = slot_take(hook->held, &slot);
+	if (unlikely(!cookie))
+		return solo_start_anyhow(site, args, key);
+	slot_assign(slot, cookie, site->source);
+	if (unlikely(!key_insert_in(home, hash, slot, key)))
+		return undo_start(site, args, key, slot);
+	keep_words(slot, args, site->nargs);
+	return open_alone(slot, hook, clock);
+}
+
+static long solo_start_returned(struct marker_site *site, const u64 *args);
+
+static __always_inline long solo_start(struct marker_site *site, const u64 *args, int nargs,
+				       bool returned)
+{
+	const struct marker_hook *hook = READ_ONCE(site->hook);
+	s64 clock = marker_clock();
+	struct marker_slot *slot;
+	unsigned long cookie;
+
+	if (unlikely(clock < 0))
+		return solo_start_anyhow(site, args, 0);
+	cookie = returned ? slot_take_returned(hook->held, &slot) : slot_take_local(hook->held, &slot);
+	if (unlikely(!cookie))
+		return returned ? solo_start_anyhow(site, args, 0) : solo_start_returned(site, args);
+	slot_assign(slot, cookie, site->source);
+	keep_words(slot, args, nargs);
+	return open_alone(slot, hook, clock);
+}
+
+/* The usual start, where intervals end on other CPUs. */
+static notrace noinline long solo_start_returned(struct marker_site *site, const u64 *args)
+{
+	return solo_start(site, args, site->source->point->format.nr_args, true);
 }
 
 #define SOLO_START(nargs)								\
 static notrace long solo_start_##nargs(struct marker_site *site, const u64 *args, long id) \
 {											\
-	return solo_start(site, args, 0, false, nargs, false);				\
+	return solo_start(site, args, nargs, false);					\
 }
 
 SOLO_START(0)
@@ -155,10 +201,11 @@ static notrace noinline long solo_step_anywhere(struct marker_site *site, const 
 
 static notrace long solo_step(struct marker_site *site, const u64 *args, long cookie)
 {
-	struct marker_slot *slot = local_slot(cookie);
 	s64 clock = marker_counter_clock(), ticks;
+	struct marker_slot *slot;
 
-	if (unlikely(!cookie_is_local(cookie) || slot_peek(slot, clock) != clock) || !solo_enter())
+	if (!find_local_slot(cookie, &slot) || unlikely(slot_peek(slot, clock) != clock) ||
+	    !solo_enter())
 		return solo_step_anywhere(site, args, cookie);
 	ticks = marker_read_counter() - slot_peek(slot, interval.began);
 	return hold_and_step(site, args, cookie, READ_ONCE(site->hook), slot, cookie, ticks >= 0,
@@ -189,10 +236,11 @@ notrace long marker_solo_end(struct marker_site *site, const u64 *args, long id)
 	return 0;
 }
 
-/* The rest of solo_end_quickly(), which has claimed @slot, when the callback is needed. */
-long marker_solo_finish(const struct marker_hook *hook, const u64 *args, struct marker_slot *slot,
-			s64 ticks)
+/* The rest of solo_end_in(), which has claimed @slot, when the callback is needed. */
+long marker_solo_finish(struct marker_site *site, const u64 *args, u64 ns, bool timed,
+			struct marker_slot *slot)
 {
+	const struct marker_hook *hook = READ_ONCE(site->hook);
 	u32 outer;
 
 	if (unlikely(!marker_nest(&outer))) {
@@ -200,8 +248,8 @@ long marker_solo_finish(const struct marker_hook *hook, const u64 *args, struct 
 		slot_publish(slot, slot->interval.id);
 		return 0;
 	}
-	if (likely(ticks >= 0)) {
-		hook->timed(hook, &slot->interval, args, marker_counter_ns(slot->clock, ticks));
+	if (likely(timed)) {
+		hook->timed(hook, &slot->interval, args, ns);
 		marker_retire(slot);
 	} else {
 		marker_abandon_claimed(slot, MARKER_CLOCK);

@@ -10,8 +10,17 @@ typedef bool marker_quick_fn(const struct marker_hook *hook,
 			     const struct marker_interval *interval, const u64 *args, u64 ns);
 
 long marker_solo_end(struct marker_site *site, const u64 *args, long id);
-long marker_solo_finish(const struct marker_hook *hook, const u64 *args, struct marker_slot *slot,
-			s64 ticks);
+long marker_solo_finish(struct marker_site *site, const u64 *args, u64 ns, bool timed,
+			struct marker_slot *slot);
+
+/* Return: false inside another handler. Only a handler that calls other code need ask. */
+static __always_inline bool solo_enter(void)
+{
+	if (unlikely(raw_cpu_read(marker_nesting)))
+		return false;
+	nesting_set(NESTING_SOLO);
+	return true;
+}
 
 /* Return: the cookie and slot of the interval that probably has @key, if that is easy; else 0. */
 static __always_inline unsigned long solo_find_key(const struct marker_hook *hook, u64 key,
@@ -45,41 +54,75 @@ static __always_inline void solo_retire(const struct marker_hook *hook, struct m
 	if (local)
 		slot_free_local(slot, hook->held);
 	else
-		marker_slot_free(slot);
+		slot_free_remote(slot);
 }
 
-/* Every call in here is the last thing done, so that no register need be saved. */
-static __always_inline long solo_end_quickly(struct marker_site *site, const u64 *args, long id,
-					     bool keyed, marker_quick_fn *quick)
+/*
+ * End the interval @cookie in @slot, which @id led to. Every call in here is
+ * the last thing done, so that no register need be saved.
+ */
+static __always_inline long solo_end_in(struct marker_site *site, const u64 *args, long id,
+					const struct marker_hook *hook, struct marker_slot *slot,
+					unsigned long cookie, bool keyed, bool local,
+					marker_quick_fn *quick)
 {
-	const struct marker_hook *hook = READ_ONCE(site->hook);
-	struct marker_slot *slot = local_slot(id);
-	unsigned long cookie = keyed ? solo_find_key(hook, id, &slot) : id;
-	s64 ticks;
+	s64 clock = marker_counter_clock(), ticks;
+	u64 ns;
 
-	if (unlikely(keyed ? !cookie : !cookie_is_local(cookie)) ||
-	    unlikely(slot_peek(slot, clock) != marker_counter_clock()) ||
-	    !solo_claim(hook, slot, cookie))
+	if (unlikely(slot_peek(slot, clock) != clock) || !solo_claim(hook, slot, cookie))
 		return marker_solo_end(site, args, id);
-
 	ticks = marker_read_counter() - slot->interval.began;
-	if (unlikely(ticks < 0 ||
-		     !quick(hook, &slot->interval, args, marker_counter_ns(slot->clock, ticks))))
-		return marker_solo_finish(hook, args, slot, ticks);
-	solo_retire(hook, slot, keyed, !keyed || cookie_is_local(cookie));
+	if (unlikely(ticks < 0))
+		return marker_solo_finish(site, args, 0, false, slot);
+	ns = marker_counter_ns(clock, ticks);
+	if (unlikely(!quick(hook, &slot->interval, args, ns)))
+		return marker_solo_finish(site, args, ns, true, slot);
+	solo_retire(hook, slot, keyed, keyed ? cookie_is_local(slot->interval.id) : local);
 	return 0;
 }
 
 /* Define @name, for a hook's @quick_ends: a handler for cookies and one for keys. */
-#define DEFINE_QUICK_ENDS(name, quick)							\
-static notrace long name##_cookie(struct marker_site *site, const u64 *args, long id)	\
-{											\
-	return solo_end_quickly(site, args, id, false, quick);				\
-}											\
-static notrace long name##_key(struct marker_site *site, const u64 *args, long id)	\
-{											\
-	return solo_end_quickly(site, args, id, true, quick);				\
-}											\
+#define DEFINE_QUICK_ENDS(name, quick)								\
+static notrace noinline long name##_remote(struct marker_site *site, const u64 *args, long id)	\
+{												\
+	struct marker_slot *slot;								\
+												\
+	if (!find_any_slot(id, &slot))								\
+		return marker_solo_end(site, args, id);						\
+	return solo_end_in(site, args, id, READ_ONCE(site->hook), slot, id, false, false, quick); \
+}												\
+static notrace long name##_cookie(struct marker_site *site, const u64 *args, long id)		\
+{												\
+	struct marker_slot *slot;								\
+												\
+	if (!find_local_slot(id, &slot))							\
+		return name##_remote(site, args, id);						\
+	return solo_end_in(site, args, id, READ_ONCE(site->hook), slot, id, false, true, quick); \
+}												\
+static notrace long name##_key(struct marker_site *site, const u64 *args, long id)		\
+{												\
+	const struct marker_hook *hook = READ_ONCE(site->hook);					\
+	struct marker_slot *slot;								\
+	unsigned long cookie = solo_find_key(hook, id, &slot);					\
+												\
+	if (unlikely(!cookie))									\
+		return marker_solo_end(site, args, id);						\
+	return solo_end_in(site, args, id, hook, slot, cookie, true, false, quick);		\
+}												\
 static const marker_fire_t name[] = { name##_cookie, name##_key }
+
+/* The same for a whole end callback, @timed, which may run code that has markers. */
+#define DEFINE_INLINED_ENDS(name, timed)							\
+static __always_inline bool name##_alone(const struct marker_hook *hook,			\
+					 const struct marker_interval *interval,		\
+					 const u64 *args, u64 ns)				\
+{												\
+	if (!solo_enter())									\
+		return false;									\
+	timed(hook, interval, args, ns);							\
+	nesting_set(0);										\
+	return true;										\
+}												\
+DEFINE_QUICK_ENDS(name, name##_alone)
 
 #endif

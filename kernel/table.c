@@ -36,45 +36,17 @@ MODULE_PARM_DESC(slots, "Intervals that can be open on each CPU (default 4096)")
 /* Give back a slot, of any CPU, that the caller owns. */
 void marker_slot_free(struct marker_slot *slot)
 {
-	unsigned long cookie = slot->interval.id + COOKIE_GENERATION, head, *list;
-
-	if (cookie_is_local(cookie)) {
+	if (cookie_is_local(slot->interval.id))
 		slot_free_local(slot, slot_start(slot)->marker->held);
-		return;
-	}
-	list = &per_cpu(marker_tables, cookie_cpu(cookie)).returned;
-	head = READ_ONCE(*list);
-	/* The release pairs with the acquires in take_returned(). */
-	do {
-		WRITE_ONCE(slot->next, head);
-	} while (!try_cmpxchg_release(list, &head, cookie));
-}
-
-static unsigned long take_returned(int __percpu *held, struct marker_slot **slot)
-{
-	unsigned long *list = &this_cpu_ptr(&marker_tables)->returned;
-	unsigned long cookie;
-
-	do {
-		/* Pairs with the release in marker_slot_free(). */
-		cookie = smp_load_acquire(list);
-		if (!cookie)
-			return 0;
-		*slot = local_slot(cookie);
-	} while (cmpxchg_acquire(list, cookie, READ_ONCE((*slot)->next)) != cookie);
-
-	/* Only the home CPU writes these counts, so a slot counts as held until now. */
-	this_cpu_dec(*slot_start(*slot)->marker->held);
-	this_cpu_inc(*held);
-	return cookie;
+	else
+		slot_free_remote(slot);
 }
 
 /* Return: a free slot of this CPU with its id and source set, or NULL. */
 struct marker_slot *marker_slot_take(const struct marker_source *source)
 {
-	int __percpu *held = source->point->marker->held;
 	struct marker_slot *slot;
-	unsigned long cookie = slot_take_local(held, &slot) ?: take_returned(held, &slot);
+	unsigned long cookie = slot_take(source->point->marker->held, &slot);
 
 	if (!cookie)
 		return NULL;

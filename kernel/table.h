@@ -80,27 +80,51 @@ static __always_inline unsigned int cookie_index(unsigned long cookie)
 	return cookie & COOKIE_INDEX_MASK;
 }
 
+static __always_inline u32 local_index(unsigned long cookie)
+{
+	return (u32)cookie - raw_cpu_read(marker_tables.first);
+}
+
 /* Whether @cookie names a slot of this CPU. */
 static __always_inline bool cookie_is_local(unsigned long cookie)
 {
-	return (u32)cookie - raw_cpu_read(marker_tables.first) < marker_nr_slots;
+	return local_index(cookie) < marker_nr_slots;
 }
 
-static __always_inline struct marker_slot *local_slot(unsigned long cookie)
+/* Return: whether @cookie names a slot of this CPU, which is then *@slot. */
+static __always_inline bool find_local_slot(unsigned long cookie, struct marker_slot **slot)
+{
+	unsigned long index = local_index(cookie);
+
+	/* Or gcc extends it to 64 bits a second time. */
+	OPTIMIZER_HIDE_VAR(index);
+	*slot = raw_cpu_read(marker_tables.slots) + index;
+	return likely((u32)index < marker_nr_slots);
+}
+
+/* The slot of a cookie from one of this CPU's lists. */
+static __always_inline struct marker_slot *listed_slot(unsigned long cookie)
 {
 	return (struct marker_slot *)raw_cpu_read(marker_tables.origin) + (u32)cookie;
+}
+
+/* Return: whether @cookie names a slot of any CPU, which is then *@slot. */
+static __always_inline bool find_any_slot(unsigned long cookie, struct marker_slot **slot)
+{
+	unsigned int cpu = cookie_cpu(cookie);
+
+	if (unlikely(cpu >= nr_cpu_ids || !cpu_possible(cpu) || cookie_index(cookie) >= marker_nr_slots))
+		return false;
+	*slot = per_cpu(marker_tables, cpu).slots + cookie_index(cookie);
+	return true;
 }
 
 /* The slot that @cookie names, if it names one. The cookie may still be stale. */
 static __always_inline struct marker_slot *cookie_slot(unsigned long cookie)
 {
-	unsigned int cpu = cookie_cpu(cookie);
+	struct marker_slot *slot;
 
-	if (likely(cookie_is_local(cookie)))
-		return local_slot(cookie);
-	if (cpu >= nr_cpu_ids || !cpu_possible(cpu) || cookie_index(cookie) >= marker_nr_slots)
-		return NULL;
-	return per_cpu(marker_tables, cpu).slots + cookie_index(cookie);
+	return find_local_slot(cookie, &slot) || find_any_slot(cookie, &slot) ? slot : NULL;
 }
 
 /* Return: the cookie of the interval in @slot, or 0 if none is open there. */
@@ -121,7 +145,8 @@ static __always_inline const struct marker_point *slot_start(const struct marker
 	return READ_ONCE(slot->interval.source)->point;
 }
 
-/* Take a slot off this CPU's own list, and count it in @held. Return: its cookie, or 0. */
+/* These three take a slot of this CPU, and count it in @held. Return: its cookie, or 0. */
+
 static __always_inline unsigned long slot_take_local(int __percpu *held, struct marker_slot **slot)
 {
 	unsigned long cookie = this_cpu_read(marker_tables.free);
@@ -129,11 +154,38 @@ static __always_inline unsigned long slot_take_local(int __percpu *held, struct 
 	do {
 		if (unlikely(!cookie))
 			return 0;
-		*slot = local_slot(cookie);
+		*slot = listed_slot(cookie);
 	} while (unlikely(!this_cpu_try_cmpxchg(marker_tables.free, &cookie,
 						READ_ONCE((*slot)->next))));
 	this_cpu_inc(*held);
 	return cookie;
+}
+
+static __always_inline unsigned long slot_take_returned(int __percpu *held,
+							struct marker_slot **slot)
+{
+	unsigned long *list = &raw_cpu_ptr(&marker_tables)->returned;
+	unsigned long cookie;
+
+	do {
+		/* Both acquires pair with the release in slot_free_remote(). */
+		cookie = smp_load_acquire(list);
+		if (!cookie)
+			return 0;
+		*slot = listed_slot(cookie);
+	} while (unlikely(!try_cmpxchg_acquire(list, &cookie, READ_ONCE((*slot)->next))));
+
+	/* Only the home CPU writes these counts, so a slot counts as held until now. */
+	this_cpu_dec(*slot_start(*slot)->marker->held);
+	this_cpu_inc(*held);
+	return cookie;
+}
+
+static __always_inline unsigned long slot_take(int __percpu *held, struct marker_slot **slot)
+{
+	unsigned long cookie = slot_take_local(held, slot);
+
+	return likely(cookie) ? cookie : slot_take_returned(held, slot);
 }
 
 static __always_inline void slot_assign(struct marker_slot *slot, unsigned long cookie,
@@ -192,6 +244,19 @@ static __always_inline void slot_free_local(struct marker_slot *slot, int __perc
 	do {
 		WRITE_ONCE(slot->next, head);
 	} while (unlikely(!this_cpu_try_cmpxchg(marker_tables.free, &head, cookie)));
+}
+
+/* Give back a slot of another CPU that the caller owns. */
+static __always_inline void slot_free_remote(struct marker_slot *slot)
+{
+	unsigned long cookie = slot->interval.id + COOKIE_GENERATION;
+	unsigned long *list = &per_cpu(marker_tables, cookie_cpu(cookie)).returned;
+	unsigned long head = READ_ONCE(*list);
+
+	/* The release pairs with the acquires in slot_take_returned(). */
+	do {
+		WRITE_ONCE(slot->next, head);
+	} while (unlikely(!try_cmpxchg_release(list, &head, cookie)));
 }
 
 void marker_slot_free(struct marker_slot *slot);

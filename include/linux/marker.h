@@ -260,9 +260,12 @@ static __always_inline long __marker_fire(struct marker_site *site, const u64 *a
 #define __marker_helper static noinline notrace __maybe_unused
 #endif
 
-/* Out of line, because the array would put a stack canary into the instrumented function. */
+/*
+ * Out of line, because the array would put a stack canary into the instrumented
+ * function. @id comes third, where the handler wants it.
+ */
 #define __MARKER_HELPER(n, values, ...)							\
-__marker_helper long __marker_call##n(struct marker_site *site, __VA_ARGS__, long id)	\
+__marker_helper long __marker_call##n(struct marker_site *site, u64 a, long id, ##__VA_ARGS__) \
 {											\
 	const u64 args[] = { __marker_unwrap values };					\
 											\
@@ -276,14 +279,14 @@ __marker_helper long __marker_call0(struct marker_site *site, long id)
 	return __marker_fire(site, NULL, id);
 }
 
-__MARKER_HELPER(1, (a), u64 a)
-__MARKER_HELPER(2, (a, b), u64 a, u64 b)
-__MARKER_HELPER(3, (a, b, c), u64 a, u64 b, u64 c)
-__MARKER_HELPER(4, (a, b, c, d), u64 a, u64 b, u64 c, u64 d)
-__MARKER_HELPER(5, (a, b, c, d, e), u64 a, u64 b, u64 c, u64 d, u64 e)
-__MARKER_HELPER(6, (a, b, c, d, e, f), u64 a, u64 b, u64 c, u64 d, u64 e, u64 f)
-__MARKER_HELPER(7, (a, b, c, d, e, f, g), u64 a, u64 b, u64 c, u64 d, u64 e, u64 f, u64 g)
-__MARKER_HELPER(8, (a, b, c, d, e, f, g, h), u64 a, u64 b, u64 c, u64 d, u64 e, u64 f, u64 g, u64 h)
+__MARKER_HELPER(1, (a))
+__MARKER_HELPER(2, (a, b), u64 b)
+__MARKER_HELPER(3, (a, b, c), u64 b, u64 c)
+__MARKER_HELPER(4, (a, b, c, d), u64 b, u64 c, u64 d)
+__MARKER_HELPER(5, (a, b, c, d, e), u64 b, u64 c, u64 d, u64 e)
+__MARKER_HELPER(6, (a, b, c, d, e, f), u64 b, u64 c, u64 d, u64 e, u64 f)
+__MARKER_HELPER(7, (a, b, c, d, e, f, g), u64 b, u64 c, u64 d, u64 e, u64 f, u64 g)
+__MARKER_HELPER(8, (a, b, c, d, e, f, g, h), u64 b, u64 c, u64 d, u64 e, u64 f, u64 g, u64 h)
 
 static __always_inline long __marker_call(struct marker_site *site, long id, int nargs, u64 a,
 					  u64 b, u64 c, u64 d, u64 e, u64 f, u64 g, u64 h)
@@ -291,13 +294,13 @@ static __always_inline long __marker_call(struct marker_site *site, long id, int
 	switch (nargs) {
 	case 0: return __marker_call0(site, id);
 	case 1: return __marker_call1(site, a, id);
-	case 2: return __marker_call2(site, a, b, id);
-	case 3: return __marker_call3(site, a, b, c, id);
-	case 4: return __marker_call4(site, a, b, c, d, id);
-	case 5: return __marker_call5(site, a, b, c, d, e, id);
-	case 6: return __marker_call6(site, a, b, c, d, e, f, id);
-	case 7: return __marker_call7(site, a, b, c, d, e, f, g, id);
-	default: return __marker_call8(site, a, b, c, d, e, f, g, h, id);
+	case 2: return __marker_call2(site, a, id, b);
+	case 3: return __marker_call3(site, a, id, b, c);
+	case 4: return __marker_call4(site, a, id, b, c, d);
+	case 5: return __marker_call5(site, a, id, b, c, d, e);
+	case 6: return __marker_call6(site, a, id, b, c, d, e, f);
+	case 7: return __marker_call7(site, a, id, b, c, d, e, f, g);
+	default: return __marker_call8(site, a, id, b, c, d, e, f, g, h);
 	}
 }
 

@@ -80,6 +80,17 @@ struct marker_format {
 	for (field = (format)->fields; field < (format)->fields + (format)->nr_fields; field++)
 
 /**
+ * marker_field_is_copied - whether a field is text or bytes
+ * @field: the field
+ *
+ * Return: true if marker_data() reads it, and false if marker_number() does.
+ */
+static inline bool marker_field_is_copied(const struct marker_field *field)
+{
+	return field->type == MARKER_TEXT || field->type == MARKER_BYTES;
+}
+
+/**
  * marker_number - read an integer or pointer field
  * @field: the field
  * @args: arguments in its format

@@ -2,7 +2,7 @@
 /* Write a record when a marker fires: to an ftrace instance, or to perf and BPF. */
 #include <linux/perf_event.h>
 
-#include "../compat.h"
+#include "../solo.h"
 #include "event.h"
 
 struct __packed unaligned_word {
@@ -24,19 +24,19 @@ static __always_inline void put_interval_head(struct interval_head *head,
 	const struct marker_starter *starter = &interval->starter;
 	enum marker_context context = marker_starter_context(starter);
 
-	head->duration_ns = ns;
-	head->interval_id = interval->id;
-	head->start_clock = interval->began;
-	head->start_context = context;
-	head->keyed = event->point->keyed;
 	if (likely(context == MARKER_IN_TASK)) {
-		head->start_pid = marker_starter_pid(starter);
-		memcpy(head->start_comm, marker_starter_comm(starter), TASK_COMM_LEN);
+		head->start_pid = starter->pid;
+		memcpy(head->start_comm, starter->comm, TASK_COMM_LEN);
 	} else {
 		head->start_pid = 0;
 		strscpy_pad(head->start_comm, marker_starter_comm(starter), TASK_COMM_LEN);
 	}
+	head->start_context = context;
 	head->start_cpu = marker_interval_cpu(interval);
+	head->interval_id = interval->id;
+	head->duration_ns = ns;
+	head->start_clock = interval->began;
+	head->keyed = event->point->keyed;
 }
 
 static void put_head(void *record, const struct marker_event *event, const struct sample *sample)
@@ -62,19 +62,9 @@ static noinline u64 hash_pointer(u64 pointer)
 	return kstrtou64(digits, 16, &hash) ? 0 : hash;
 }
 
-static bool is_data(const struct marker_field *field)
-{
-	return field->type == MARKER_TEXT || field->type == MARKER_BYTES;
-}
-
 static u32 data_len(const struct marker_field *field, const u64 *args)
 {
 	return marker_copy_of(field, args)->len + (field->type == MARKER_TEXT);
-}
-
-static const u64 *part_args(const struct sample *sample, enum operand_source source)
-{
-	return source == OPERAND_START ? sample->interval->args : sample->args;
 }
 
 static u32 record_size(const struct marker_event *event, const struct sample *sample)
@@ -86,8 +76,8 @@ static u32 record_size(const struct marker_event *event, const struct sample *sa
 	for_each_part(source, event)
 		if (event->parts[source].format->copied)
 			marker_for_each_field(field, event->parts[source].format)
-				if (is_data(field))
-					size += data_len(field, part_args(sample, source));
+				if (marker_field_is_copied(field))
+					size += data_len(field, sample_args(sample, source));
 	return size;
 }
 
@@ -115,14 +105,14 @@ static void put_record(void *record, const struct event_writer *writer, const st
 	put_head(record, event, sample);
 	for_each_part(source, event) {
 		const struct event_part *part = &event->parts[source];
-		const u64 *args = part_args(sample, source);
+		const u64 *args = sample_args(sample, source);
 		const u32 *offset = part->offsets;
 		const struct marker_field *field;
 
 		marker_for_each_field(field, part->format) {
 			u64 value = args[field->arg];
 
-			if (is_data(field)) {
+			if (marker_field_is_copied(field)) {
 				used = put_data(record, *offset++, used, field, args);
 				continue;
 			}
@@ -261,12 +251,14 @@ static __always_inline void write_plain(const struct event_writer *writer,
 	trace_event_buffer_commit(&buffer);
 }
 
-static notrace void plain_end(const struct marker_hook *hook, const struct marker_interval *interval,
-			      const u64 *args, u64 ns)
+static __always_inline void plain_end(const struct marker_hook *hook,
+				      const struct marker_interval *interval, const u64 *args, u64 ns)
 {
 	count_finished(hook->data);
 	write_plain(hook->data, interval, args, ns, true, 0);
 }
+
+DEFINE_INLINED_ENDS(plain_ends, plain_end);
 
 #define PLAIN_HIT(nr)									\
 static notrace void plain_hit_##nr(const struct marker_hook *hook, const u64 *args)	\
@@ -317,8 +309,12 @@ void marker_event_hook_ftrace(struct marker_hook *hook, struct event_writer *wri
 	bool plain = is_plain(&point->format, writer);
 	marker_timed_fn *timed = ftrace_timed;
 
-	if (point->kind == MARKER_END)
-		timed = plain && is_plain(&hook->start->format, writer) ? plain_end : ftrace_end;
+	if (point->kind == MARKER_END && plain && is_plain(&hook->start->format, writer)) {
+		timed = plain_end;
+		hook->quick_ends = plain_ends;
+	} else if (point->kind == MARKER_END) {
+		timed = ftrace_end;
+	}
 	set_callback(hook, writer, plain ? plain_hits[point->format.nr_fields] : ftrace_hit,
 		     ftrace_started, timed);
 }

@@ -25,7 +25,10 @@ static __always_inline unsigned long histogram_bucket(u64 value)
 {
 	unsigned long shift = __fls(value | BIT(HISTOGRAM_SUB_BITS)) - HISTOGRAM_SUB_BITS;
 
-	return (shift << HISTOGRAM_SUB_BITS) + (value >> shift);
+	/* In two steps that gcc cannot reorder, for it would copy both operands first. */
+	value >>= shift;
+	asm("" : "+r" (value), "+r" (shift));
+	return (shift << HISTOGRAM_SUB_BITS) + value;
 }
 
 static inline u64 histogram_low(unsigned int bucket)

@@ -181,14 +181,6 @@ bool marker_filter_wants_cgroup(const struct filter *filter)
 	return false;
 }
 
-bool marker_filter_is_plain(const struct bound_test *tests, int nr)
-{
-	while (nr--)
-		if (!operand_is_plain(&tests[nr].operand))
-			return false;
-	return true;
-}
-
 bool marker_filter_reads_text(const struct bound_test *tests, int nr)
 {
 	while (nr--)
@@ -246,44 +238,25 @@ int marker_filter_check(const struct filter *filter, const struct known_fields *
 	return err;
 }
 
-u64 marker_operand_builtin(const struct operand *operand, const struct sample *sample)
+/* An event is its own start, and takes no time. */
+u64 marker_event_builtin(enum operand_source source)
 {
-	const struct marker_interval *interval = sample->interval;
-	struct marker_starter now;
-	const struct marker_starter *starter = interval ? &interval->starter : &now;
+	struct marker_interval now __uninitialized;
 
-	if (!interval)
-		marker_starter_init(&now);
-	switch (operand->source) {
-	case OPERAND_DURATION:
-		return sample->ns;
-	case OPERAND_PID:
-		return marker_starter_pid(starter);
-	case OPERAND_CPU:
-		return interval ? marker_interval_cpu(interval) : smp_processor_id();
-	case OPERAND_CGROUP:
-		if (marker_starter_context(starter) != MARKER_IN_TASK)
-			return 0;
-		return interval ? interval->cgroup_id : marker_current_cgroup_id();
-	default:
-		return 0;
-	}
+	now.id = smp_processor_id() << MARKER_INDEX_BITS;
+	now.cgroup_id = marker_current_cgroup_id();
+	marker_starter_init(&now.starter);
+	return interval_builtin(source, &now, 0);
 }
 
-const char *marker_operand_text(const struct operand *operand, const struct sample *sample)
+const char *marker_event_comm(void)
 {
-	enum marker_context context = __marker_context(__marker_preempt_count());
-
-	if (operand->source <= OPERAND_OWN)
-		return marker_data(operand->field, operand_args(operand, sample));
-	if (sample->interval)
-		return marker_starter_comm(&sample->interval->starter);
-	return marker_context_comm(context, current->comm);
+	return marker_context_comm(__marker_context(__marker_preempt_count()), current->comm);
 }
 
 bool marker_test_text(const struct bound_test *test, const struct sample *sample)
 {
-	const char *text = marker_operand_text(&test->operand, sample);
+	const char *text = operand_text(&test->operand, sample);
 
 	return test->glob ? glob_match(test->text, text) : !strcmp(test->text, text);
 }

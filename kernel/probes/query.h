@@ -66,7 +66,6 @@ void marker_filter_bind(struct bound_test *tests, struct filter *filter,
 			const struct marker_hook *hook);
 int marker_filter_resolve(struct filter *filter, struct line_error *error);
 bool marker_filter_wants_cgroup(const struct filter *filter);
-bool marker_filter_is_plain(const struct bound_test *tests, int nr);
 bool marker_filter_reads_text(const struct bound_test *tests, int nr);
 bool marker_field_is_cgroup(const struct field_name *name);
 void marker_fields_learn(struct known_fields *known, const struct marker_hook *hook);
@@ -75,30 +74,54 @@ int marker_field_check(const struct field_name *name, const struct known_fields 
 int marker_filter_check(const struct filter *filter, const struct known_fields *known,
 			struct line_error *error);
 
-u64 marker_operand_builtin(const struct operand *operand, const struct sample *sample);
-const char *marker_operand_text(const struct operand *operand, const struct sample *sample);
+u64 marker_event_builtin(enum operand_source source);
+const char *marker_event_comm(void);
 bool marker_test_text(const struct bound_test *test, const struct sample *sample);
 
-static __always_inline const u64 *operand_args(const struct operand *operand,
-					       const struct sample *sample)
+static __always_inline const u64 *sample_args(const struct sample *sample,
+					      enum operand_source source)
 {
-	return operand->source == OPERAND_START ? sample->interval->args : sample->args;
+	return source == OPERAND_START ? sample->interval->args : sample->args;
 }
 
-/* Whether it is a number among the arguments, which takes no call to read. */
-static inline bool operand_is_plain(const struct operand *operand)
+static __always_inline u64 interval_builtin(enum operand_source source,
+					    const struct marker_interval *interval, u64 ns)
 {
-	return operand->source <= OPERAND_OWN && operand->type != MARKER_TEXT;
+	if (source == OPERAND_PID)
+		return marker_starter_pid(&interval->starter);
+	if (source == OPERAND_DURATION)
+		return ns;
+	if (source == OPERAND_CPU)
+		return marker_interval_cpu(interval);
+	if (source == OPERAND_CGROUP && marker_starter_context(&interval->starter) == MARKER_IN_TASK)
+		return interval->cgroup_id;
+	return 0;
 }
 
-/* Here and below, @plain promises that operand_is_plain(). */
+/* Here and below, @plain promises an interval and no text, which take no call to read. */
 static __always_inline u64 operand_number(const struct operand *operand,
 					  const struct sample *sample, bool plain)
 {
-	if (!plain && unlikely(operand->source > OPERAND_OWN))
-		return marker_operand_builtin(operand, sample);
-	return ((operand_args(operand, sample)[operand->arg] & operand->mask) ^ operand->sign) -
-	       operand->sign;
+	u64 word;
+
+	if (likely(operand->source == OPERAND_START))
+		word = sample->interval->args[operand->arg];
+	else if (operand->source == OPERAND_OWN)
+		word = sample->args[operand->arg];
+	else if (plain || sample->interval)
+		return interval_builtin(operand->source, sample->interval, sample->ns);
+	else
+		return marker_event_builtin(operand->source);
+	return ((word & operand->mask) ^ operand->sign) - operand->sign;
+}
+
+static __always_inline const char *operand_text(const struct operand *operand,
+						const struct sample *sample)
+{
+	if (operand->source <= OPERAND_OWN)
+		return marker_data(operand->field, sample_args(sample, operand->source));
+	return sample->interval ? marker_starter_comm(&sample->interval->starter) :
+				  marker_event_comm();
 }
 
 /* @test is the first of a filter, or BOUND_ACCEPT for none. */

@@ -164,7 +164,7 @@ static int slow_connect(struct marker_hook *hook)
 		err = xa_insert(&slow->starts, point_index(hook->point), hook, GFP_KERNEL);
 		if (!err && !hook->link->data)
 			hook->link->data = hook;
-	} else if (marker_filter_is_plain(plan->tests, nr_tests)) {
+	} else if (!marker_filter_reads_text(plan->tests, nr_tests)) {
 		hook->quick_ends = quick_ends;
 	}
 	mutex_unlock(&slow->lock);

@@ -65,29 +65,45 @@ static __always_inline bool end_quickly(const struct marker_hook *hook,
 
 DEFINE_QUICK_ENDS(quick_ends, end_quickly);
 
-/* A NULL @from is the start, and a NULL @to the end. */
-static void count_step(const struct marker_link *link, const struct marker_point *from,
-		       u64 from_ns, const struct marker_point *to, u64 to_ns)
+static __always_inline u64 step_hash(const u64 *key)
+{
+	return group_hash(group_hash(group_hash(0, key[0]), key[1]), key[2]);
+}
+
+static noinline void count_new_step(const struct marker_link *link, const struct marker_point *from,
+				    const struct marker_point *to, u64 ns)
 {
 	struct stat_name *name = link->data;
 	const u64 key[STAT_STEP_WORDS] = { name->number, (u64)from, (u64)to };
-	u64 hash = group_hash(group_hash(group_hash(0, key[0]), key[1]), key[2]);
-	struct group *group = group_get(&link_stat(link)->steps, hash, key, STAT_STEP_WORDS,
-					&name->steps);
+	struct group *group = marker_group_add(&link_stat(link)->steps, step_hash(key), key,
+					       STAT_STEP_WORDS, &name->steps);
 	struct stat_row __percpu *row = group ? group->row : name->other_steps;
 
-	histogram_add_ns(&row->ns, to_ns - (from ? min(from_ns, to_ns) : 0));
+	histogram_add_ns(&row->ns, ns);
 }
 
-void marker_stat_step(const struct marker_hook *hook, const struct marker_interval *interval,
-		      const u64 *args, u64 ns)
+/* A NULL @from is the start, and a NULL @to the end. */
+static notrace void count_step(const struct marker_link *link, const struct marker_point *from,
+			       u64 from_ns, const struct marker_point *to, u64 to_ns)
+{
+	const struct stat_name *name = link->data;
+	const u64 key[STAT_STEP_WORDS] = { name->number, (u64)from, (u64)to };
+	const struct group *group = group_peek(&link_stat(link)->steps, step_hash(key), key,
+					       STAT_STEP_WORDS);
+	u64 ns = to_ns - (from ? min(from_ns, to_ns) : 0);
+
+	if (unlikely(!group))
+		return count_new_step(link, from, to, ns);
+	histogram_add_ns(&((struct stat_row __percpu *)group->row)->ns, ns);
+}
+
+notrace void marker_stat_step(const struct marker_hook *hook, const struct marker_interval *interval,
+			      const u64 *args, u64 ns)
 {
 	struct saved_steps *saved;
 
-	if (!hook->link->probe->saved_size) {
-		count_step(hook->link, interval->step, interval->step_ns, hook->point, ns);
-		return;
-	}
+	if (!hook->saved_size)
+		return count_step(hook->link, interval->step, interval->step_ns, hook->point, ns);
 	saved = marker_saved(hook, interval);
 	if (!interval->step)
 		saved->nr = 0;
@@ -98,21 +114,17 @@ void marker_stat_step(const struct marker_hook *hook, const struct marker_interv
 	saved->nr++;
 }
 
-static noinline void count_last_steps(const struct marker_hook *hook,
-				      const struct marker_interval *interval, u64 ns)
+static noinline void count_saved_steps(const struct marker_link *link,
+				       const struct saved_steps *saved)
 {
-	if (interval->step && hook->link->probe->saved_size) {
-		const struct saved_steps *saved = marker_saved(hook, interval);
-		const struct stat_name *name = hook->link->data;
-		u64 i, kept = min_t(u64, saved->nr, SAVED_STEPS);
+	u64 i, kept = min_t(u64, saved->nr, SAVED_STEPS);
+	const struct stat_name *name = link->data;
 
-		count_step(hook->link, NULL, 0, saved->steps[0].to, saved->steps[0].ns);
-		for (i = 1; i < kept; i++)
-			count_step(hook->link, saved->steps[i - 1].to, saved->steps[i - 1].ns,
-				   saved->steps[i].to, saved->steps[i].ns);
-		this_cpu_add(name->counts->lost_steps, saved->nr - kept);
-	}
-	count_step(hook->link, interval->step, interval->step_ns, NULL, ns);
+	count_step(link, NULL, 0, saved->steps[0].to, saved->steps[0].ns);
+	for (i = 1; i < kept; i++)
+		count_step(link, saved->steps[i - 1].to, saved->steps[i - 1].ns, saved->steps[i].to,
+			   saved->steps[i].ns);
+	this_cpu_add(name->counts->lost_steps, saved->nr - kept);
 }
 
 /* Return: the words that @text takes, with its NUL and zeroes after that. */
@@ -136,7 +148,7 @@ static __always_inline long text_to_key(u64 *key, const char *text)
 	return words;
 }
 
-static struct group *group_of(const struct plan *plan, const struct sample *sample)
+static __always_inline struct group *group_of(const struct plan *plan, const struct sample *sample)
 {
 	u64 key[KEY_WORDS] __uninitialized, hash = plan->hash0;
 	const struct operand *by;
@@ -145,7 +157,7 @@ static struct group *group_of(const struct plan *plan, const struct sample *samp
 	key[0] = plan->key0;
 	for (by = plan->by; by < plan->by_end; by++) {
 		if (by->type == MARKER_TEXT)
-			words += text_to_key(&key[words], marker_operand_text(by, sample));
+			words += text_to_key(&key[words], operand_text(by, sample));
 		else
 			key[words++] = operand_number(by, sample, false);
 	}
@@ -154,8 +166,8 @@ static struct group *group_of(const struct plan *plan, const struct sample *samp
 	return group_get(plan->groups, hash, key, words, &plan->name->groups);
 }
 
-static noinline void count_value(const struct plan *plan, const struct sample *sample,
-				 struct stat_row __percpu *row)
+static __always_inline void count_value(const struct plan *plan, const struct sample *sample,
+					struct stat_row __percpu *row)
 {
 	u64 value = operand_number(&plan->value, sample, false);
 
@@ -192,8 +204,9 @@ static notrace void planned_hit(const struct marker_hook *hook, const u64 *args)
 		this_cpu_inc(row->hits);
 }
 
-static notrace void planned_end(const struct marker_hook *hook,
-				const struct marker_interval *interval, const u64 *args, u64 ns)
+static __always_inline void planned_end(const struct marker_hook *hook,
+					const struct marker_interval *interval, const u64 *args,
+					u64 ns)
 {
 	const struct sample sample = { args, interval, ns };
 	const struct plan *plan = hook->data;
@@ -201,19 +214,24 @@ static notrace void planned_end(const struct marker_hook *hook,
 
 	if (!row)
 		return;
-	if (unlikely(plan->steps))
-		count_last_steps(hook, sample.interval, sample.ns);
-	histogram_add_ns(&row->ns, sample.ns);
+	if (plan->steps) {
+		if (hook->saved_size && interval->step)
+			count_saved_steps(hook->link, marker_saved(hook, interval));
+		count_step(hook->link, interval->step, interval->step_ns, NULL, ns);
+	}
+	histogram_add_ns(&row->ns, ns);
 }
 
-/* planned_end() for plain numbers, with @nr_by known so that the key stays in registers. */
+DEFINE_INLINED_ENDS(planned_ends, planned_end);
+
+/* planned_end() for numbers alone, with @nr_by known so that the key stays in registers. */
 static __always_inline bool end_by_plain_plan(const struct marker_hook *hook,
 					      const struct marker_interval *interval,
 					      const u64 *args, u64 ns, int nr_by)
 {
 	const struct sample sample = { args, interval, ns };
 	const struct plan *plan = hook->data;
-	u64 key[1 + PLAIN_MAX_BY], hash = plan->hash0;
+	u64 key[1 + PLAIN_MAX_BY] __uninitialized, hash = plan->hash0;
 	struct stat_row __percpu *row = plan->name->rest;
 	const struct group *group;
 	int i;
@@ -250,20 +268,15 @@ PLAIN_PLAN(1);
 PLAIN_PLAN(2);
 
 static const marker_fire_t *plan_quick_ends(const struct plan *plan,
-					    const struct stat_options *options)
+					    const struct stat_options *options, bool reads_text)
 {
 	static const marker_fire_t *const ends[1 + PLAIN_MAX_BY] = {
 		quick_ends_by_0, quick_ends_by_1, quick_ends_by_2,
 	};
-	int i;
 
 	if (plan->steps || plan->has_value || options->nr_by > PLAIN_MAX_BY ||
-	    plan->by_end != plan->by + options->nr_by ||
-	    !marker_filter_is_plain(plan->tests, options->where.nr_tests))
-		return NULL;
-	for (i = 0; i < options->nr_by; i++)
-		if (!operand_is_plain(&plan->by[i]))
-			return NULL;
+	    plan->by_end != plan->by + options->nr_by || reads_text)
+		return planned_ends;
 	return ends[options->nr_by];
 }
 
@@ -352,7 +365,7 @@ int marker_stat_connect(struct marker_hook *hook)
 
 	hook->ignores_copies = !plan->has_text_key && !marker_filter_reads_text(plan->tests, nr_tests);
 	hook->data = plan;
-	hook->quick_ends = plan_quick_ends(plan, options);
+	hook->quick_ends = plan_quick_ends(plan, options, !hook->ignores_copies);
 	if (hook->point->kind == MARKER_EVENT)
 		hook->hit = planned_hit;
 	else if (hook->point->kind == MARKER_END)

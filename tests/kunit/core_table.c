@@ -127,8 +127,7 @@ static struct marker_slot *open_key(struct name *name, u64 key)
 {
 	struct marker_slot *slot = marker_slot_take(&name->source);
 
-	slot->key = key;
-	if (!marker_key_insert(key_hash(name->marker.seed, key), slot)) {
+	if (!marker_key_insert(key_hash(name->marker.seed, key), slot, key)) {
 		marker_slot_free(slot);
 		return NULL;
 	}

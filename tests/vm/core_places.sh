@@ -61,13 +61,23 @@ test_a_cpu_goes_offline_with_intervals_open() {
 	accounts core_op started=4096 open=4096
 }
 
+test_in_the_fault_that_its_own_string_causes() {
+	[ -d "$TRACEFS/events/exceptions/page_fault_kernel" ] || skip "page faults have no tracepoint here"
+	load marker
+	control enable core_refire
+	load core_refire
+	expect stat 'interval name=core_refire' open=0
+	assert_range "$(figure count)" 2 "$(figure started)"
+	assert_range "$(figure missed)" 1
+}
+
 test_init_exit_and_a_failing_init() {
 	load marker
 	control enable 'core_*'
 	assert_fails 'No such device' modprobe core_init fail=1
 	expect stat 'event name=core_hello' count=1
 	accounts core_life started=1 unloaded=1
-	expect_records markers site 0
+	expect_records markers 'site name=core_hello' 0
 	load core_init
 	unload core_init
 	expect stat 'event name=core_hello' count=2
