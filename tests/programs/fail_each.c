@@ -7,6 +7,8 @@
  * need a fresh marker.ko for each try, fail only every STRIDEth allocation.
  */
 /* build: -Wno-missing-field-initializers */
+#include <glob.h>
+
 #include "torture.h"
 
 #define FAULTS	"/sys/kernel/debug/"
@@ -154,6 +156,20 @@ static void fail_each(const struct way *way, int stride)
 		errx(1, "%s never failed", way->name);
 }
 
+/* Linux itself warns if it cannot allocate a field of a trace event, so spare that cache. */
+static void choose_caches(void)
+{
+	glob_t caches;
+
+	if (glob("/sys/kernel/slab/*/failslab", 0, NULL, &caches))
+		errx(1, "sysfs has no slab caches");
+	for (size_t i = 0; i < caches.gl_pathc; i++)
+		if (!strstr(caches.gl_pathv[i], "/ftrace_event_field/"))
+			write_file(caches.gl_pathv[i], "1");
+	globfree(&caches);
+	write_file(FAULTS "failslab/cache-filter", "1");
+}
+
 int main(int argc, char **argv)
 {
 	static const char *const settings[] = {
@@ -167,6 +183,7 @@ int main(int argc, char **argv)
 	setlinebuf(stdout);
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		write_file(text_of(FAULTS "%s", settings[i]), "0");
+	choose_caches();
 	fail_nth = open_file("/proc/thread-self/fail-nth", O_RDWR);
 	marker = find_module("marker");
 	must(mkdir(TRACEFS "instances/faults", 0700));
