@@ -16,11 +16,11 @@ endif
 
 obj-m += marker.o
 
-marker-y := $(addprefix kernel/, main.o names.o sites.o format.o copy.o attach.o arm.o \
-	dispatch.o interval.o solo.o table.o keys.o clock.o proc.o list.o open.o \
+marker-y := $(addprefix kernel/, main.o names.o sites.o format.o copy.o probe.o link.o \
+	arm.o dispatch.o interval.o solo.o table.o keys.o clock.o proc.o list.o open.o \
 	speculate.o history.o)
 
-marker-y += $(addprefix kernel/probes/, line.o session.o filter.o query.o)
+marker-y += $(addprefix kernel/probes/, line.o session.o session_file.o filter.o query.o)
 marker-y += $(addprefix kernel/probes/, control.o options.o stat.o stat_count.o stat_show.o \
 	histogram.o groups.o)
 marker-y += $(addprefix kernel/probes/, slow.o last.o)

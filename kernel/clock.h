@@ -34,7 +34,7 @@ static __always_inline s64 marker_counter_clock(void)
 
 static __always_inline u64 marker_clock_read(s64 clock)
 {
-	return likely(clock >= 0) ? marker_read_counter() : ktime_get_raw_fast_ns();
+	return likely(clock >= 0) ? marker_read_counter() : marker_raw_ns();
 }
 
 static __always_inline u64 marker_counter_ns(u64 clock, u64 ticks)

@@ -24,6 +24,10 @@
 #define marker_read_counter()		0
 #endif
 
+/* These retry a torn read, but Linux 6.12 does not tell KCSAN so. */
+#define marker_raw_ns()		data_race(ktime_get_raw_fast_ns())
+#define marker_mono_ns()	data_race(ktime_get_mono_fast_ns())	/* likewise */
+
 #ifdef CONFIG_CGROUPS
 #define marker_current_cgroup_id()	cgroup_id(rcu_dereference_sched(current->cgroups)->dfl_cgrp)
 

@@ -39,6 +39,11 @@ static inline const char *marker_owner_name(struct module *module)
 	return module ? module_name(module) : "vmlinux";
 }
 
+static inline bool marker_probe_pairs(const struct marker_probe *probe)
+{
+	return probe->start || probe->step || probe->end || probe->abandon;
+}
+
 static inline bool marker_point_is_live(const struct marker_point *point)
 {
 	return !list_empty(&point->sources);
@@ -74,9 +79,16 @@ void marker_names_free(void);
 int marker_sites_init(void);
 void marker_sites_exit(void);
 
-/* attach.c */
+/* link.c */
+bool marker_probe_matches(const struct marker_probe *probe, const struct marker *marker);
 bool marker_link_wants(const struct marker_link *link, const struct marker_point *point);
 bool marker_probe_fits(const struct marker_probe *probe, const struct marker_point *point);
+int marker_attach(struct marker_probe *probe, struct marker *marker);
+void marker_unhook(struct marker_link *link);
+void marker_link_free(struct marker_link *link);
+void marker_free_saved(struct marker_probe *probe);
+
+/* probe.c */
 int marker_attach_all(struct marker *marker);
 void marker_unregister_strays(struct module *owner);
 

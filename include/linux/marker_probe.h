@@ -190,6 +190,18 @@ static inline u64 marker_abandoned(const struct marker_counts *counts)
 }
 
 /**
+ * marker_still_open - count the intervals in flight
+ * @counts: a link's
+ * @ended: the ends that its probe has seen, counted before @counts was
+ *
+ * Return: the starts that are not accounted for otherwise.
+ */
+static inline u64 marker_still_open(const struct marker_counts *counts, u64 ended)
+{
+	return counts->started - ended - counts->dropped - marker_abandoned(counts);
+}
+
+/**
  * struct marker_link - one probe on one marker
  * @probe: the probe
  * @marker: the marker
@@ -300,6 +312,7 @@ struct marker_probe {
 	/* private: */
 	u8 state;
 	struct module *owner;
+	struct marker *only;	/* if set, the pattern is only shown */
 	u64 signature;
 	void **saved;
 	struct list_head links;

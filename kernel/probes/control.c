@@ -6,7 +6,6 @@
 
 #include "../proc.h"
 #include "probes.h"
-#include "session.h"
 #include "stat.h"
 
 #define MAX_ENABLED	256
@@ -18,19 +17,20 @@ static struct line_error last_error;
 static int enable(struct line *line)
 {
 	const char *pattern = skip_spaces(line->at);
-	struct marker_stat *stat = marker_stat_start(line), *old;
+	struct session *session = marker_session_start(&marker_stat_session, line);
+	struct marker_stat *stat = to_stat(session), *old;
 	int nr = 0, err = 0;
 
-	if (IS_ERR(stat))
-		return PTR_ERR(stat);
+	if (IS_ERR(session))
+		return PTR_ERR(session);
 	list_for_each_entry(old, &enabled, node) {
 		nr++;
-		if (strcmp(old->options.pattern, stat->options.pattern))
+		if (strcmp(old->session.pattern, stat->session.pattern))
 			continue;
 		if (strcmp(old->options.text, stat->options.text))
 			err = line_refuse(line, pattern,
 					  "%s is already enabled with other options; disable it first",
-					  old->options.pattern);
+					  old->session.pattern);
 		goto discard;
 	}
 	if (nr < MAX_ENABLED) {
@@ -39,7 +39,7 @@ static int enable(struct line *line)
 	}
 	err = line_refuse(line, pattern, "%d patterns are enabled, which is the limit", MAX_ENABLED);
 discard:
-	marker_stat_free(stat);
+	marker_session_free(&stat->session);
 	return err;
 }
 
@@ -50,11 +50,11 @@ static bool disable_matching(const char *pattern)
 	bool found = false;
 
 	list_for_each_entry_safe(stat, next, &enabled, node) {
-		if (strcmp(pattern, stat->options.pattern) &&
-		    !glob_match(pattern, stat->options.pattern))
+		if (strcmp(pattern, stat->session.pattern) &&
+		    !glob_match(pattern, stat->session.pattern))
 			continue;
 		list_del(&stat->node);
-		marker_stat_free(stat);
+		marker_session_free(&stat->session);
 		found = true;
 	}
 	return found;
@@ -71,7 +71,7 @@ static int disable(struct line *line)
 	if (list_empty(&enabled))
 		return line_refuse(line, at, "nothing is enabled");
 	return line_refuse(line, at, "%s is not an enabled pattern; %s is one", pattern,
-			   list_first_entry(&enabled, struct marker_stat, node)->options.pattern);
+			   list_first_entry(&enabled, struct marker_stat, node)->session.pattern);
 }
 
 static int run_control_line(struct line *line, void *unused)
@@ -105,7 +105,7 @@ static int control_show(struct seq_file *m, void *unused)
 	mutex_lock(&control_mutex);
 	marker_show_error(m, "error", &last_error);
 	list_for_each_entry(stat, &enabled, node)
-		marker_stat_show_header(m, stat);
+		marker_stat_show_header(m, &stat->session);
 	mutex_unlock(&control_mutex);
 	return 0;
 }
@@ -130,43 +130,16 @@ static int enabled_show(struct seq_file *m, void *unused)
 
 	mutex_lock(&control_mutex);
 	list_for_each_entry(stat, &enabled, node)
-		err = err ?: marker_stat_show(m, stat);
+		err = err ?: marker_session_show(m, &stat->session);
 	mutex_unlock(&control_mutex);
 	return err;
 }
-
-static void *session_start(struct line *line)
-{
-	return marker_stat_start(line);
-}
-
-static void session_stop(void *stat)
-{
-	marker_stat_stop(stat);
-}
-
-static int session_show(struct seq_file *m, void *stat)
-{
-	return marker_stat_show(m, stat);
-}
-
-static void session_free(void *stat)
-{
-	marker_stat_free(stat);
-}
-
-static const struct session_ops stat_session = {
-	.start = session_start,
-	.stop = session_stop,
-	.show = session_show,
-	.free = session_free,
-};
 
 int marker_control_init(void)
 {
 	/* Last the file through which a probe could outlive a failure here. */
 	return marker_proc_add_single("stat", enabled_show) ?:
-	       marker_session_add("session", &stat_session) ?:
+	       marker_session_add("session", &marker_stat_session) ?:
 	       marker_proc_add("control", &control_ops, NULL);
 }
 

@@ -226,8 +226,8 @@ static int remove_from_tracefs(void *unused)
 {
 	struct marker_event *event, *next;
 
-	/* None is busy, since whatever uses one pins us. */
-	list_for_each_entry_safe(event, next, &events, node)
+	/* None is busy, since whatever uses one pins us. ftrace searches from the newest. */
+	list_for_each_entry_safe_reverse(event, next, &events, node)
 		if (!WARN_ON(trace_remove_event_call(&event->call)))
 			free_event(event);
 	return 0;

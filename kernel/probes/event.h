@@ -8,7 +8,6 @@
 
 #include <linux/trace_events.h>
 
-#include "query.h"
 #include "session.h"
 
 /* Guards the events and the sessions. It nests outside event_mutex. */

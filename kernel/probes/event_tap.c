@@ -55,6 +55,7 @@ static int add_tap(struct marker_event *event, struct trace_event_file *file)
 	tap->probe = (struct marker_probe){
 		.name = file ? "ftrace" : "perf",
 		.pattern = event->point->marker->name,
+		.only = event->point->marker,
 		.hit = kind == MARKER_EVENT ? marker_event_any_hit : NULL,
 		.step = kind == MARKER_STEP ? marker_event_any_time : NULL,
 		.end = kind == MARKER_EVENT ? NULL : marker_event_any_time,

@@ -5,6 +5,7 @@
  */
 #include <linux/slab.h>
 
+#include "../compat.h"
 #include "../core.h"
 #include "../proc.h"
 #include "last.h"
@@ -48,7 +49,7 @@ static void last_hit(const struct marker_hook *hook, const u64 *args)
 	}
 	/* Pairs with smp_rmb() in read_record(). */
 	smp_wmb();
-	record->stamp = ktime_get_mono_fast_ns();
+	record->stamp = marker_mono_ns();
 	marker_starter_init(&record->who);
 	memcpy(record->args, args, marker_args_size(&hook->point->format, args));
 	/* Pairs with the acquire in read_record(). */
@@ -91,7 +92,7 @@ static void show_point(struct seq_file *m, const struct last_point *kept, struct
 {
 	const struct marker_point *point = kept->point;
 	bool whole = read_newest(kept, newest);
-	s64 age = whole ? ktime_get_mono_fast_ns() - newest->stamp : 0;
+	s64 age = whole ? marker_mono_ns() - newest->stamp : 0;
 
 	if ((whole && !newest->stamp) || !marker_point_is_live(point))
 		return;

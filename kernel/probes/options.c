@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Parse the pattern and the options of an "enable" line. */
+/* Parse the options of a stat's "enable" line. */
 #include <linux/string.h>
 
 #include "options.h"
@@ -26,11 +26,11 @@ static int parse_fields(struct line *line, struct word word, struct field_name *
 	return nr;
 }
 
-/* Parse the rest of @line into @options, which is zeroed. */
-int marker_stat_options_parse(struct line *line, struct stat_options *options)
+/* Parse the rest of @line into @options and @where, which are zeroed. */
+int marker_stat_options_parse(struct line *line, struct stat_options *options, struct filter *where)
 {
-	int err = marker_line_pattern(line, options->pattern);
 	struct word word;
+	int err = 0;
 
 	strscpy(options->text, skip_spaces(line->at), sizeof(options->text));
 	while (err >= 0 && (word = marker_line_word(line)).len) {
@@ -45,7 +45,7 @@ int marker_stat_options_parse(struct line *line, struct stat_options *options)
 		} else if (marker_word_is(word, "steps")) {
 			options->steps = true;
 		} else if (marker_word_is(word, "where")) {
-			err = marker_filter_parse(line, &options->where);
+			err = marker_filter_parse(line, where);
 		} else {
 			err = line_refuse(line, word.text,
 					  "expected by=, value=, groups=, steps or where, each at most once");

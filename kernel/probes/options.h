@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What follows "enable" on a control line. */
+/* What follows the pattern in a stat's "enable" line. */
 #ifndef MARKER_OPTIONS_H
 #define MARKER_OPTIONS_H
 
@@ -10,17 +10,15 @@
 #define STAT_MAX_GROUPS		16384
 
 struct stat_options {
-	char pattern[MARKER_PATTERN_MAX + 1];
-	char text[LINE_MAX_LEN + 1];	/* all after the pattern */
+	char text[LINE_MAX_LEN + 1];
 	struct field_name by[STAT_MAX_BY];
 	int nr_by;
 	struct field_name value;
 	bool has_value;
 	bool steps;
 	u64 groups;
-	struct filter where;
 };
 
-int marker_stat_options_parse(struct line *line, struct stat_options *options);
+int marker_stat_options_parse(struct line *line, struct stat_options *options, struct filter *where);
 
 #endif

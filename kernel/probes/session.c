@@ -1,17 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Take control lines from user space, and tie a probe to an open file. */
+/* The life of a session, and the binding of its filter. */
 #include <linux/mm.h>
 #include <linux/slab.h>
-#include <linux/uaccess.h>
 
 #include "../proc.h"
 #include "session.h"
-
-struct session {
-	const struct session_ops *ops;
-	void *data;
-	struct line_error error;
-};
 
 void marker_show_error(struct seq_file *m, const char *type, const struct line_error *error)
 {
@@ -34,132 +27,102 @@ int marker_check_memory(struct line_error *error, u64 nr, const char *things, si
 			     nr, things, bytes >> 20);
 }
 
-/* Return: the bytes that the first line takes in @from, or an error. */
-static ssize_t read_line(struct line *line, const char __user *from, size_t size)
+/* Whether every field that was named suits some marker that has matched. */
+static int check_fields(struct session *session, struct line_error *error)
 {
-	size_t len = min(size, sizeof(line->text));
-	const char *newline;
-
-	if (copy_from_user(line->text, from, len))
-		return -EFAULT;
-	newline = memchr(line->text, '\n', len);
-	if (newline)
-		len = newline - line->text;
-	if (len > LINE_MAX_LEN)
-		return marker_refuse(line->error, LINE_MAX_LEN,
-				     "the line is longer than %d characters", LINE_MAX_LEN);
-	line->text[len] = '\0';
-	if (strlen(line->text) != len)
-		return marker_refuse(line->error, strlen(line->text), "the line has a NUL byte");
-	line->at = strim(line->text + str_has_prefix(line->text, "\xef\xbb\xbf"));
-	return len + !!newline;
-}
-
-/*
- * Run the first line of a write, unless it is blank or a comment. The writer
- * comes back with the rest, so it learns which line was refused.
- */
-ssize_t marker_write_line(const char __user *from, size_t size, struct line_error *error,
-			  int (*run)(struct line *line, void *data), void *data)
-{
-	struct line *line = kmalloc(sizeof(*line), GFP_KERNEL);
-	ssize_t len;
-
-	error->text[0] = '\0';
-	if (!line)
-		return -ENOMEM;
-	line->error = error;
-	len = read_line(line, from, size);
-	if (len > 0 && *line->at && *line->at != '#')
-		len = run(line, data) ?: len;
-	kfree(line);
-	if (len == -ENOMEM)
-		marker_refuse(error, 0, "the kernel is out of memory");
-	return len;
-}
-
-static int run_session_line(struct line *line, void *data)
-{
-	struct word verb = marker_line_word(line);
-	struct session *session = data;
 	int err;
 
-	if (!session->data && marker_word_is(verb, "enable")) {
-		data = session->ops->start(line);
-		if (!IS_ERR(data))
-			session->data = data;
-		return PTR_ERR_OR_ZERO(data);
-	}
-	if (!session->data || !marker_word_is(verb, "stop"))
-		return line_refuse(line, verb.text, "a session takes one 'enable PATTERN', then 'stop'");
-	err = marker_line_end(line);
-	if (!err)
-		session->ops->stop(session->data);
+	mutex_lock(&session->lock);
+	err = session->ops->check ? session->ops->check(session, error) : 0;
+	err = err ?: marker_filter_check(&session->where, &session->known, error);
+	mutex_unlock(&session->lock);
 	return err;
 }
 
-static ssize_t session_write(struct file *file, const char __user *from, size_t size, loff_t *pos)
+int marker_session_attach(struct session *session, struct line_error *error)
 {
-	struct seq_file *m = file->private_data;
-	struct session *session = m->private;
-	ssize_t len;
-
-	mutex_lock(&m->lock);	/* which a read holds too */
-	len = marker_write_line(from, size, &session->error, run_session_line, session);
-	mutex_unlock(&m->lock);
-	return len;
+	session->probe.pattern = session->pattern;
+	return marker_filter_resolve(&session->where, error) ?:
+	       marker_probe_register(&session->probe) ?: check_fields(session, error);
 }
 
-static int session_show(struct seq_file *m, void *unused)
+/* From a probe's attach(). @name becomes the link's data, for detach() to free. */
+void marker_session_add_name(struct marker_link *link, struct session_name *name)
 {
-	struct session *session = m->private;
+	struct session *session = container_of(link->probe, struct session, probe);
 
-	marker_show_error(m, "error", &session->error);
-	return session->data ? session->ops->show(m, session->data) : 0;
+	name->link = link;
+	link->data = name;
+	mutex_lock(&session->lock);
+	list_add_tail(&name->node, &session->names);
+	mutex_unlock(&session->lock);
 }
 
-static int session_open(struct inode *inode, struct file *file)
+/*
+ * From a probe's connect(): bind the filter to @hook in @tests, which is zeroed. Do so
+ * for a start too, to learn its fields. Return: what to give to filter_accepts().
+ */
+const struct bound_test *marker_session_bind(struct marker_hook *hook, struct bound_test *tests)
 {
-	struct session *session;
-	int err = marker_proc_permit();
+	struct session *session = container_of(hook->link->probe, struct session, probe);
 
-	if (err)
-		return err;
-	/* So that rmmod cannot end somebody's measurement. */
-	if (!try_module_get(THIS_MODULE))
-		return -ENOENT;
-	session = kzalloc(sizeof(*session), GFP_KERNEL);
-	err = session ? single_open(file, session_show, session) : -ENOMEM;
+	mutex_lock(&session->lock);
+	marker_fields_learn(&session->known, hook);
+	marker_filter_bind(tests, &session->where, hook);
+	mutex_unlock(&session->lock);
+	hook->wants_cgroup |= marker_filter_wants_cgroup(&session->where);
+	return session->where.nr_tests ? tests : BOUND_ACCEPT;
+}
+
+/* @line is at what follows "enable". Return: the session, or an error. */
+struct session *marker_session_start(const struct session_ops *ops, struct line *line)
+{
+	struct session *session = kvzalloc(ops->size, GFP_KERNEL);
+	int err = session ? marker_line_pattern(line, session->pattern) : -ENOMEM;
+
 	if (err) {
-		kfree(session);
-		module_put(THIS_MODULE);
-		return err;
+		kvfree(session);
+		return ERR_PTR(err);
 	}
-	session->ops = pde_data(inode);
-	return 0;
+	session->ops = ops;
+	mutex_init(&session->lock);
+	INIT_LIST_HEAD(&session->names);
+	err = ops->start(session, line);
+	if (!err)
+		return session;
+	marker_session_free(session);
+	return ERR_PTR(err);
 }
 
-static int session_release(struct inode *inode, struct file *file)
+void marker_session_stop(struct session *session)
 {
-	struct session *session = ((struct seq_file *)file->private_data)->private;
-
-	if (session->data)
-		session->ops->free(session->data);
-	kfree(session);
-	module_put(THIS_MODULE);
-	return single_release(inode, file);
+	if (session->ops->stop)
+		session->ops->stop(session);
+	else
+		marker_probe_stop(&session->probe);
 }
 
-static const struct proc_ops session_proc_ops = {
-	.proc_open = session_open,
-	.proc_read_iter = seq_read_iter,
-	.proc_write = session_write,
-	.proc_lseek = seq_lseek,
-	.proc_release = session_release,
-};
-
-/* Add /proc/marker/@name. marker_proc_remove() takes it away. */
-int marker_session_add(const char *name, const struct session_ops *ops)
+int marker_session_show(struct seq_file *m, struct session *session)
 {
-	return marker_proc_add(name, &session_proc_ops, (void *)ops);
+	struct line_error error;
+	int err;
+
+	if (session->ops->show_header)
+		session->ops->show_header(m, session);
+	/* There were no markers to judge by when it started. */
+	if (check_fields(session, &error))
+		marker_show_error(m, "warning", &error);
+	mutex_lock(&session->lock);
+	err = session->ops->show(m, session);
+	mutex_unlock(&session->lock);
+	return err;
+}
+
+/* Nobody may be showing it. */
+void marker_session_free(struct session *session)
+{
+	marker_session_stop(session);
+	marker_probe_unregister(&session->probe);
+	session->ops->free(session);
+	kvfree(session);
 }

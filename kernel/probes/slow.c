@@ -8,7 +8,6 @@
 #include "../speculate.h"
 #include "last.h"
 #include "probes.h"
-#include "query.h"
 #include "session.h"
 
 #define DEFAULT_BUFFERS	512
@@ -22,18 +21,16 @@ struct slow_cpu {
 };
 
 struct slow {
-	struct marker_probe probe;
+	struct session session;
 	struct marker_last last;
 	struct marker_pool *pool;
 	struct slow_cpu __percpu *cpus;
-	struct mutex lock;	/* for @starts and @known; inside marker.ko's mutex */
-	struct xarray starts;	/* the start hooks, by their point */
-	struct known_fields known;
-	char pattern[MARKER_PATTERN_MAX + 1];
+	struct xarray starts;	/* the start hooks, by their point; under the session's lock */
 	u64 tag, over, top, stuck, buffers;
 	bool silent;
-	struct filter where;
 };
+
+#define to_slow(pointer) container_of(pointer, struct slow, session)
 
 /* The session, bound to a start or an end. A step's hook has just the pool. */
 struct plan {
@@ -136,8 +133,8 @@ static bool start_decides(const struct plan *plan, int nr_tests)
 
 static int slow_connect(struct marker_hook *hook)
 {
-	struct slow *slow = container_of(hook->link->probe, struct slow, probe);
-	int nr_tests = slow->where.nr_tests, err = 0;
+	struct slow *slow = link_session(hook->link, struct slow);
+	int nr_tests = slow->session.where.nr_tests, err;
 	struct plan *plan;
 
 	hook->data = slow->pool;
@@ -148,26 +145,24 @@ static int slow_connect(struct marker_hook *hook)
 		return -ENOMEM;
 	plan->cpus = slow->cpus;
 	plan->slow = slow;
-	plan->where = nr_tests ? plan->tests : BOUND_ACCEPT;
+	plan->where = marker_session_bind(hook, plan->tests);
 	plan->start_copies = hook->start->format.copied;
 	hook->data = plan;
-	hook->wants_cgroup = marker_filter_wants_cgroup(&slow->where);
-
-	mutex_lock(&slow->lock);
-	marker_fields_learn(&slow->known, hook);
-	marker_filter_bind(plan->tests, &slow->where, hook);
-	if (hook->point == hook->start) {
-		if (!start_decides(plan, nr_tests))
-			plan->where = BOUND_ACCEPT;
-		if (!plan->start_copies)
-			hook->started = NULL;
-		err = xa_insert(&slow->starts, point_index(hook->point), hook, GFP_KERNEL);
-		if (!err && !hook->link->data)
-			hook->link->data = hook;
-	} else if (!marker_filter_reads_text(plan->tests, nr_tests)) {
-		hook->quick_ends = quick_ends;
+	if (hook->point != hook->start) {
+		if (!marker_filter_reads_text(plan->tests, nr_tests))
+			hook->quick_ends = quick_ends;
+		return 0;
 	}
-	mutex_unlock(&slow->lock);
+
+	if (!start_decides(plan, nr_tests))
+		plan->where = BOUND_ACCEPT;
+	if (!plan->start_copies)
+		hook->started = NULL;
+	mutex_lock(&slow->session.lock);
+	err = xa_insert(&slow->starts, point_index(hook->point), hook, GFP_KERNEL);
+	if (!err && !hook->link->data)
+		hook->link->data = hook;
+	mutex_unlock(&slow->session.lock);
 	if (err)
 		kfree(plan);
 	return err;
@@ -181,8 +176,8 @@ static void slow_disconnect(struct marker_hook *hook)
 
 static int parse(struct line *line, struct slow *slow)
 {
-	int err = marker_line_pattern(line, slow->pattern);
 	struct word word;
+	int err = 0;
 
 	slow->over = NOT_GIVEN;
 	slow->stuck = NOT_GIVEN;
@@ -201,23 +196,25 @@ static int parse(struct line *line, struct slow *slow)
 		else if (marker_word_is(word, "silent"))
 			slow->silent = true;
 		else if (marker_word_is(word, "where"))
-			err = marker_filter_parse(line, &slow->where);
+			err = marker_filter_parse(line, &slow->session.where);
 		else
 			err = line_refuse(line, word.text,
 					  "expected tag=, over=, top=, stuck=, buffers=, silent or where");
 	}
-	if (slow->over == NOT_GIVEN && (slow->top || slow->where.nr_tests))
+	if (slow->over == NOT_GIVEN && (slow->top || slow->session.where.nr_tests))
 		slow->over = 0;
-	return err ?: marker_filter_resolve(&slow->where, line->error) ?:
-	       marker_check_memory(line->error, slow->buffers, "buffers", MARKER_BUFFER_SIZE);
+	return err ?: marker_check_memory(line->error, slow->buffers, "buffers", MARKER_BUFFER_SIZE);
 }
 
-static int start(struct slow *slow, struct line *line)
+static int slow_session_start(struct session *session, struct line *line)
 {
-	struct marker_probe *const probes[] = { &slow->probe, &slow->last.probe };
-	int err = parse(line, slow);
+	struct slow *slow = to_slow(session);
 	unsigned int cpu;
+	int err;
 
+	xa_init(&slow->starts);
+	marker_last_init(&slow->last, session->pattern);
+	err = parse(line, slow);
 	if (err)
 		return err;
 	slow->pool = marker_pool_create(slow->buffers, slow->tag);
@@ -228,9 +225,8 @@ static int start(struct slow *slow, struct line *line)
 	for_each_possible_cpu(cpu)
 		per_cpu_ptr(slow->cpus, cpu)->floor = slow->over;
 
-	slow->probe = (struct marker_probe){
+	session->probe = (struct marker_probe){
 		.name = "slow",
-		.pattern = slow->pattern,
 		.saved_size = sizeof(struct marker_speculation),
 		.start = slow_start,
 		.step = slow_step,
@@ -239,54 +235,29 @@ static int start(struct slow *slow, struct line *line)
 		.connect = slow_connect,
 		.disconnect = slow_disconnect,
 	};
-	marker_last_init(&slow->last, slow->pattern);
-	err = __marker_probes_register(probes, 1 + slow->silent, THIS_MODULE);
-	mutex_lock(&slow->lock);
-	err = err ?: marker_filter_check(&slow->where, &slow->known, line->error);
-	mutex_unlock(&slow->lock);
-	return err;
+	err = marker_session_attach(session, line->error);
+	return err || !slow->silent ? err : marker_probe_register(&slow->last.probe);
 }
 
-static void slow_free(void *data)
+static void slow_stop(struct session *session)
 {
-	struct slow *slow = data;
-	struct marker_probe *const probes[] = { &slow->probe, &slow->last.probe };
+	marker_probe_stop(&session->probe);
+	marker_probe_stop(&to_slow(session)->last.probe);
+}
 
-	marker_probes_unregister(probes, ARRAY_SIZE(probes));
+static void slow_free(struct session *session)
+{
+	struct slow *slow = to_slow(session);
+
+	marker_probe_unregister(&slow->last.probe);
 	marker_pool_destroy(slow->pool);
 	free_percpu(slow->cpus);
 	xa_destroy(&slow->starts);
-	kvfree(slow);
-}
-
-static void *slow_create(struct line *line)
-{
-	struct slow *slow = kvzalloc(sizeof(*slow), GFP_KERNEL);
-	int err;
-
-	if (!slow)
-		return ERR_PTR(-ENOMEM);
-	mutex_init(&slow->lock);
-	xa_init(&slow->starts);
-	err = start(slow, line);
-	if (!err)
-		return slow;
-	slow_free(slow);
-	return ERR_PTR(err);
-}
-
-static void slow_stop(void *data)
-{
-	struct slow *slow = data;
-
-	marker_probe_stop(&slow->probe);
-	marker_probe_stop(&slow->last.probe);
 }
 
 struct printer {
 	struct seq_file *m;
 	struct slow *slow;
-	struct line_error error;
 	struct marker_buffer scratch;
 };
 
@@ -314,8 +285,6 @@ static void show_accounts(struct printer *p)
 	marker_pool_sum(p->slow->pool, &pool);
 	seq_printf(p->m, "speculation committed=%llu no_buffer=%llu buffer_full=%llu\n",
 		   pool.committed, pool.no_buffer, pool.buffer_full);
-	if (marker_filter_check(&p->slow->where, &p->slow->known, &p->error))
-		marker_show_error(p->m, "warning", &p->error);
 	xa_for_each(&p->slow->starts, index, hook) {
 		/* A link has a start hook for each format; its first speaks for it. */
 		if (hook->link->data != hook)
@@ -327,26 +296,25 @@ static void show_accounts(struct printer *p)
 	}
 }
 
-static int slow_show(struct seq_file *m, void *data)
+static int slow_show(struct seq_file *m, struct session *session)
 {
 	struct printer *p = kmalloc(sizeof(*p), GFP_KERNEL);
-	struct slow *slow = data;
+	struct slow *slow = to_slow(session);
 
 	if (!p)
 		return -ENOMEM;
 	p->m = m;
 	p->slow = slow;
-	mutex_lock(&slow->lock);
 	show_accounts(p);
 	if (slow->stuck != NOT_GIVEN)
 		marker_visit_open(show_if_stuck, p);
-	mutex_unlock(&slow->lock);
 	kfree(p);
 	return marker_last_show(m, &slow->last);
 }
 
 static const struct session_ops slow_session = {
-	.start = slow_create,
+	.size = sizeof(struct slow),
+	.start = slow_session_start,
 	.stop = slow_stop,
 	.show = slow_show,
 	.free = slow_free,

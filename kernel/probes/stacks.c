@@ -4,12 +4,13 @@
 
 #include "../proc.h"
 #include "probes.h"
-#include "session.h"
 #include "stacks.h"
+
+#define to_stacks(pointer) container_of(pointer, struct marker_stacks, session)
 
 static int stacks_attach(struct marker_link *link)
 {
-	struct marker_stacks *stacks = container_of(link->probe, struct marker_stacks, probe);
+	struct marker_stacks *stacks = link_session(link, struct marker_stacks);
 	struct stacks_name *name = kzalloc(sizeof(*name), GFP_KERNEL);
 
 	if (!name)
@@ -23,12 +24,7 @@ static int stacks_attach(struct marker_link *link)
 	name->tag = stacks->tag;
 	name->text = link->marker->name;
 	name->size = strlen(name->text) + 1;
-	name->link = link;
-	link->data = name;
-
-	mutex_lock(&stacks->lock);
-	list_add_tail(&name->node, &stacks->names);
-	mutex_unlock(&stacks->lock);
+	marker_session_add_name(link, &name->common);
 	return 0;
 }
 
@@ -36,9 +32,6 @@ static void stacks_detach(struct marker_link *link)
 {
 	struct stacks_name *name = link->data;
 
-	mutex_lock(&name->stacks->lock);
-	list_del(&name->node);
-	mutex_unlock(&name->stacks->lock);
 	free_percpu(name->counts);
 	kfree(name);
 }
@@ -57,8 +50,8 @@ static int forget_symbols(struct notifier_block *notifier, unsigned long state, 
 
 static int parse(struct marker_stacks *stacks, struct line *line)
 {
-	int err = marker_line_pattern(line, stacks->pattern);
 	struct word word;
+	int err = 0;
 
 	while (!err && (word = marker_line_word(line)).len) {
 		if (marker_word_option(&word, "tag="))
@@ -68,36 +61,20 @@ static int parse(struct marker_stacks *stacks, struct line *line)
 		else if (marker_word_is(word, "at_start"))
 			stacks->at_start = true;
 		else if (marker_word_is(word, "where"))
-			err = marker_filter_parse(line, &stacks->where);
+			err = marker_filter_parse(line, &stacks->session.where);
 		else
 			err = line_refuse(line, word.text, "expected tag=, over=, at_start or where");
 	}
-	return err ?: marker_filter_resolve(&stacks->where, line->error);
+	return err;
 }
 
-static void stacks_free(void *data)
+static int stacks_start(struct session *session, struct line *line)
 {
-	struct marker_stacks *stacks = data;
+	struct marker_stacks *stacks = to_stacks(session);
 
-	marker_probe_unregister(&stacks->probe);
-	unregister_module_notifier(&stacks->module_notifier);
-	free_percpu(stacks->scratch);
-	kvfree(stacks);
-}
-
-static void *stacks_start(struct line *line)
-{
-	struct marker_stacks *stacks = kvzalloc(sizeof(*stacks), GFP_KERNEL);
-	int err;
-
-	if (!stacks)
-		return ERR_PTR(-ENOMEM);
-	mutex_init(&stacks->lock);
-	INIT_LIST_HEAD(&stacks->names);
 	stacks->module_notifier.notifier_call = forget_symbols;
-	stacks->probe = (struct marker_probe){
+	session->probe = (struct marker_probe){
 		.name = "stacks",
-		.pattern = stacks->pattern,
 		.saved_size = sizeof(bool),
 		.hit = marker_stacks_hit,
 		.start = marker_stacks_start,
@@ -109,71 +86,48 @@ static void *stacks_start(struct line *line)
 		.disconnect = marker_stacks_disconnect,
 	};
 	stacks->scratch = alloc_percpu(struct stacks_scratch);
-	err = stacks->scratch ? parse(stacks, line) : -ENOMEM;
-	err = err ?: register_module_notifier(&stacks->module_notifier) ?:
-	      marker_probe_register(&stacks->probe);
-	if (!err) {
-		mutex_lock(&stacks->lock);
-		err = marker_filter_check(&stacks->where, &stacks->known, line->error);
-		mutex_unlock(&stacks->lock);
-	}
-	if (!err)
-		return stacks;
-	stacks_free(stacks);
-	return ERR_PTR(err);
+	if (!stacks->scratch)
+		return -ENOMEM;
+	return parse(stacks, line) ?: register_module_notifier(&stacks->module_notifier) ?:
+	       marker_session_attach(session, line->error);
 }
 
-static void stacks_stop(void *data)
+static void stacks_free(struct session *session)
 {
-	struct marker_stacks *stacks = data;
-
-	marker_probe_stop(&stacks->probe);
+	unregister_module_notifier(&to_stacks(session)->module_notifier);
+	free_percpu(to_stacks(session)->scratch);
 }
 
 static void show_name(struct seq_file *m, const struct stacks_name *name)
 {
-	struct stacks_counts sum = {};
+	bool interval = name->common.link->marker->interval;
+	u64 ended = marker_sum_cpus(name->counts->ended);
 	struct marker_counts counts;
-	unsigned int cpu, cause;
-	u64 abandoned = 0;
 
-	for_each_possible_cpu(cpu) {
-		const struct stacks_counts *mine = per_cpu_ptr(name->counts, cpu);
-
-		sum.wanted += READ_ONCE(mine->wanted);
-		sum.filtered += READ_ONCE(mine->filtered);
-		sum.ended += READ_ONCE(mine->ended);
-		sum.taken += READ_ONCE(mine->taken);
-	}
-	marker_link_counts(name->link, &counts);
-	for (cause = 0; cause < MARKER_NR_CAUSES; cause++)
-		abandoned += counts.abandoned[cause];
-
+	marker_link_counts(name->common.link, &counts);
 	seq_printf(m, "%s name=%s wanted=%llu filtered=%llu taken=%llu missed=%llu",
-		   name->link->marker->interval ? "interval" : "event", name->text, sum.wanted,
-		   sum.filtered, sum.taken, counts.missed);
-	if (name->link->marker->interval)
+		   interval ? "interval" : "event", name->text, marker_sum_cpus(name->counts->wanted),
+		   marker_sum_cpus(name->counts->filtered), marker_sum_cpus(name->counts->taken),
+		   counts.missed);
+	if (interval)
 		seq_printf(m, " open=%llu dropped=%llu abandoned=%llu unmatched=%llu",
-			   counts.started - sum.ended - counts.dropped - abandoned, counts.dropped,
-			   abandoned, counts.unmatched);
+			   marker_still_open(&counts, ended), counts.dropped,
+			   marker_abandoned(&counts), counts.unmatched);
 	seq_putc(m, '\n');
 }
 
-static int stacks_show(struct seq_file *m, void *data)
+static int stacks_show(struct seq_file *m, struct session *session)
 {
-	struct marker_stacks *stacks = data;
 	const struct stacks_name *name;
 
-	mutex_lock(&stacks->lock);
-	list_for_each_entry(name, &stacks->names, node)
+	list_for_each_entry(name, &session->names, common.node)
 		show_name(m, name);
-	mutex_unlock(&stacks->lock);
 	return 0;
 }
 
 static const struct session_ops stacks_ops = {
+	.size = sizeof(struct marker_stacks),
 	.start = stacks_start,
-	.stop = stacks_stop,
 	.show = stacks_show,
 	.free = stacks_free,
 };

@@ -3,21 +3,18 @@
 #ifndef MARKER_STACKS_H
 #define MARKER_STACKS_H
 
-#include <linux/mutex.h>
 #include <linux/notifier.h>
 
-#include "query.h"
+#include "session.h"
 
 #define STACKS_NAMED_BITS	13
 #define STACKS_NAMED_WAYS	4
 #define STACKS_MAX_FRAMES	128
-/* Callbacks nest twice in each context, inside one more at most. */
-#define STACKS_LEVELS		(2 * (MARKER_IN_NMI + 1) + 1)
 
 /* A deep stack is the one with no room for a copy of itself. */
 struct stacks_scratch {
 	unsigned int depth;
-	unsigned long frames[STACKS_LEVELS][STACKS_MAX_FRAMES];
+	unsigned long frames[MARKER_NESTING_MAX][STACKS_MAX_FRAMES];
 };
 
 struct stacks_counts {
@@ -28,16 +25,11 @@ struct stacks_counts {
 };
 
 struct marker_stacks {
-	struct marker_probe probe;
+	struct session session;
 	struct notifier_block module_notifier;
-	struct mutex lock;		/* for @names and @known; inside marker.ko's mutex */
-	struct list_head names;
-	struct known_fields known;
-	char pattern[MARKER_PATTERN_MAX + 1];
 	u64 tag;
 	u64 over_ns;
 	bool at_start;
-	struct filter where;
 	struct stacks_scratch __percpu *scratch;
 	/* Return addresses whose names have been sent. One that is forgotten is sent again. */
 	unsigned long named[BIT(STACKS_NAMED_BITS)][STACKS_NAMED_WAYS];
@@ -45,6 +37,7 @@ struct marker_stacks {
 
 /* What one session knows of one name. */
 struct stacks_name {
+	struct session_name common;
 	struct marker_stacks *stacks;
 	struct stacks_counts __percpu *counts;
 	u64 tag;
@@ -53,8 +46,6 @@ struct stacks_name {
 	bool where_needs_end;
 	bool ends_elsewhere;		/* an interval has ended outside its starter */
 	u8 ends_at_home;
-	const struct marker_link *link;
-	struct list_head node;
 };
 
 struct stack_hit {

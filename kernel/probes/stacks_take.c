@@ -72,7 +72,7 @@ static __always_inline unsigned long trap_handler(struct task_struct *task)
 
 static noinline void poke(struct stack_hit *hit)
 {
-	struct timespec64 now = ns_to_timespec64(ktime_get_mono_fast_ns());
+	struct timespec64 now = ns_to_timespec64(marker_mono_ns());
 
 	timens_add_monotonic(&now);
 	hit->own_ns = timespec64_to_ns(&now);
@@ -87,7 +87,7 @@ static __always_inline void take_stack(struct stack_hit *hit)
 	unsigned int level = this_cpu_inc_return(stacks->scratch->depth) - 1, nr, i;
 	unsigned long *frames;
 
-	if (WARN_ON_ONCE(level >= STACKS_LEVELS))
+	if (WARN_ON_ONCE(level >= MARKER_NESTING_MAX))
 		goto out;
 	frames = this_cpu_ptr(stacks->scratch)->frames[level];
 	nr = stack_trace_save(frames, STACKS_MAX_FRAMES, 0);
@@ -214,7 +214,7 @@ int marker_stacks_connect(struct marker_hook *hook)
 {
 	struct stacks_name *name = hook->link->data;
 	struct marker_stacks *stacks = name->stacks;
-	int nr_tests = stacks->where.nr_tests, i;
+	int nr_tests = stacks->session.where.nr_tests, i;
 	struct plan *plan;
 
 	if (hook->point->kind == MARKER_EVENT && stacks->over_ns)
@@ -223,18 +223,11 @@ int marker_stacks_connect(struct marker_hook *hook)
 	if (!plan)
 		return -ENOMEM;
 	plan->name = name;
-	plan->where = nr_tests ? plan->tests : BOUND_ACCEPT;
-
-	mutex_lock(&stacks->lock);
-	marker_fields_learn(&stacks->known, hook);
-	marker_filter_bind(plan->tests, &stacks->where, hook);
-	mutex_unlock(&stacks->lock);
-
+	plan->where = marker_session_bind(hook, plan->tests);
 	for (i = 0; hook->point->kind == MARKER_END && i < nr_tests; i++)
 		if (plan->tests[i].operand.source == OPERAND_OWN ||
 		    plan->tests[i].operand.source == OPERAND_DURATION)
 			WRITE_ONCE(name->where_needs_end, true);
-	hook->wants_cgroup = marker_filter_wants_cgroup(&stacks->where);
 	hook->ignores_copies = !marker_filter_reads_text(plan->tests, nr_tests);
 	hook->data = plan;
 	return 0;

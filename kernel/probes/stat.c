@@ -2,7 +2,6 @@
 /* The life and the memory of a stat probe. */
 #include <linux/slab.h>
 
-#include "session.h"
 #include "stat.h"
 
 #define HITS_ROW	offsetof(struct stat_row, ns)
@@ -45,13 +44,8 @@ static int stat_attach(struct marker_link *link)
 		free_name(name);
 		return -ENOMEM;
 	}
-	name->link = link;
-	link->data = name;
-
-	mutex_lock(&stat->lock);
 	name->number = ++stat->nr_names << (STAT_MAX_BY * STAT_TYPE_BITS);
-	list_add_tail(&name->node, &stat->names);
-	mutex_unlock(&stat->lock);
+	marker_session_add_name(link, &name->common);
 	return 0;
 }
 
@@ -75,25 +69,23 @@ static int alloc_groups(struct groups *groups, unsigned int nr, unsigned int key
 	return err;
 }
 
-/* Whether every field named suits some marker that has matched. */
-int marker_stat_check(const struct marker_stat *stat, struct line_error *error)
+static int stat_check(const struct session *session, struct line_error *error)
 {
-	const struct stat_options *options = &stat->options;
+	const struct stat_options *options = &to_stat(session)->options;
 	int err = 0, i;
 
-	lockdep_assert_held(&stat->lock);
 	for (i = 0; !err && i < options->nr_by; i++)
-		err = marker_field_check(&options->by[i], &stat->known, error);
+		err = marker_field_check(&options->by[i], &session->known, error);
 	if (!err && options->has_value)
-		err = marker_field_check(&options->value, &stat->known, error);
-	return err ?: marker_filter_check(&options->where, &stat->known, error);
+		err = marker_field_check(&options->value, &session->known, error);
+	return err;
 }
 
-static int start(struct marker_stat *stat, struct line *line)
+static int stat_start(struct session *session, struct line *line)
 {
+	struct marker_stat *stat = to_stat(session);
 	struct stat_options *options = &stat->options;
-	int err = marker_stat_options_parse(line, options) ?:
-		  marker_filter_resolve(&options->where, line->error);
+	int err = marker_stat_options_parse(line, options, &session->where);
 
 	if (!err && options->nr_by)
 		err = alloc_groups(&stat->groups, options->groups,
@@ -105,10 +97,9 @@ static int start(struct marker_stat *stat, struct line *line)
 	if (err)
 		return err;
 
-	stat->probe = (struct marker_probe){
+	session->probe = (struct marker_probe){
 		.name = "stat",
-		.pattern = options->pattern,
-		.saved_size = marker_stat_saved_size(options),
+		.saved_size = marker_stat_saved_size(stat),
 		.hit = marker_stat_hit,
 		.step = options->steps ? marker_stat_step : NULL,
 		.end = marker_stat_end,
@@ -118,45 +109,31 @@ static int start(struct marker_stat *stat, struct line *line)
 		.connect = marker_stat_connect,
 		.disconnect = marker_stat_disconnect,
 	};
-	err = marker_probe_register(&stat->probe);
-	if (err)
-		return err;
+	err = marker_session_attach(session, line->error);
 	stat->began_ns = ktime_get_ns();
-
-	mutex_lock(&stat->lock);
-	err = marker_stat_check(stat, line->error);
-	mutex_unlock(&stat->lock);
 	return err;
 }
 
-/* Measure what the rest of @line asks for. Return: the stat, or an error. */
-struct marker_stat *marker_stat_start(struct line *line)
+static void stat_stop(struct session *session)
 {
-	struct marker_stat *stat = kvzalloc(sizeof(*stat), GFP_KERNEL);
-	int err;
+	struct marker_stat *stat = to_stat(session);
 
-	if (!stat)
-		return ERR_PTR(-ENOMEM);
-	mutex_init(&stat->lock);
-	INIT_LIST_HEAD(&stat->names);
-	err = start(stat, line);
-	if (!err)
-		return stat;
-	marker_stat_free(stat);
-	return ERR_PTR(err);
-}
-
-void marker_stat_stop(struct marker_stat *stat)
-{
 	stat->stopped_ns = stat->stopped_ns ?: ktime_get_ns();
-	marker_probe_stop(&stat->probe);
+	marker_probe_stop(&session->probe);
 }
 
-/* Nobody may be showing it. */
-void marker_stat_free(struct marker_stat *stat)
+static void stat_free(struct session *session)
 {
-	marker_probe_unregister(&stat->probe);
-	marker_groups_free(&stat->groups);
-	marker_groups_free(&stat->steps);
-	kvfree(stat);
+	marker_groups_free(&to_stat(session)->groups);
+	marker_groups_free(&to_stat(session)->steps);
 }
+
+const struct session_ops marker_stat_session = {
+	.size = sizeof(struct marker_stat),
+	.start = stat_start,
+	.check = stat_check,
+	.stop = stat_stop,
+	.show_header = marker_stat_show_header,
+	.show = marker_stat_show,
+	.free = stat_free,
+};

@@ -3,12 +3,10 @@
 #ifndef MARKER_STAT_H
 #define MARKER_STAT_H
 
-#include <linux/mutex.h>
-
 #include "groups.h"
 #include "histogram.h"
 #include "options.h"
-#include "query.h"
+#include "session.h"
 
 #define STAT_LEAK_SOURCES	8
 
@@ -38,8 +36,7 @@ struct stat_counts {
 
 /* What one stat knows of one name. */
 struct stat_name {
-	struct list_head node;
-	const struct marker_link *link;
+	struct session_name common;
 	u64 number;
 	struct stat_row __percpu *rest;		/* all that is in no group */
 	struct stat_row __percpu *other_steps;
@@ -50,28 +47,27 @@ struct stat_name {
 };
 
 struct marker_stat {
-	struct marker_probe probe;
+	struct session session;
 	struct groups groups;
 	struct groups steps;
 	struct list_head node;		/* the owner's */
-	struct mutex lock;		/* for @names and @known; inside marker.ko's mutex */
-	struct list_head names;
 	u64 nr_names;
 	u64 began_ns;
 	u64 stopped_ns;
-	struct known_fields known;
 	struct stat_options options;
 };
 
-struct marker_stat *marker_stat_start(struct line *line);
-void marker_stat_stop(struct marker_stat *stat);
-void marker_stat_free(struct marker_stat *stat);
-int marker_stat_check(const struct marker_stat *stat, struct line_error *error);
-void marker_stat_show_header(struct seq_file *m, const struct marker_stat *stat);
-int marker_stat_show(struct seq_file *m, struct marker_stat *stat);
+#define to_stat(pointer)	container_of(pointer, struct marker_stat, session)
+#define link_stat(link)		link_session(link, struct marker_stat)
+
+extern const struct session_ops marker_stat_session;
+
+/* stat_show.c */
+void marker_stat_show_header(struct seq_file *m, const struct session *session);
+int marker_stat_show(struct seq_file *m, struct session *session);
 
 /* stat_count.c */
-size_t marker_stat_saved_size(const struct stat_options *options);
+size_t marker_stat_saved_size(const struct marker_stat *stat);
 int marker_stat_connect(struct marker_hook *hook);
 void marker_stat_disconnect(struct marker_hook *hook);
 marker_hit_fn marker_stat_hit;
@@ -79,10 +75,5 @@ marker_timed_fn marker_stat_step;
 marker_timed_fn marker_stat_end;
 void marker_stat_abandon(const struct marker_hook *hook, const struct marker_interval *interval,
 			 enum marker_cause cause);
-
-static inline struct marker_stat *link_stat(const struct marker_link *link)
-{
-	return container_of(link->probe, struct marker_stat, probe);
-}
 
 #endif

@@ -34,9 +34,9 @@ struct saved_steps {
 	} steps[SAVED_STEPS];
 };
 
-size_t marker_stat_saved_size(const struct stat_options *options)
+size_t marker_stat_saved_size(const struct marker_stat *stat)
 {
-	return options->steps && options->where.nr_tests ? sizeof(struct saved_steps) : 0;
+	return stat->options.steps && stat->session.where.nr_tests ? sizeof(struct saved_steps) : 0;
 }
 
 notrace void marker_stat_hit(const struct marker_hook *hook, const u64 *args)
@@ -322,17 +322,18 @@ static void bind_groups(struct plan *plan, struct marker_stat *stat, struct mark
 
 static bool has_plan(const struct marker_hook *hook)
 {
-	const struct stat_options *options = &link_stat(hook->link)->options;
+	const struct marker_stat *stat = link_stat(hook->link);
+	const struct stat_options *options = &stat->options;
 
 	return hook->point->kind != MARKER_STEP &&
-	       (options->nr_by || options->has_value || options->steps || options->where.nr_tests);
+	       (options->nr_by || options->has_value || options->steps || stat->session.where.nr_tests);
 }
 
 int marker_stat_connect(struct marker_hook *hook)
 {
 	struct marker_stat *stat = link_stat(hook->link);
 	struct stat_options *options = &stat->options;
-	int nr_tests = options->where.nr_tests;
+	int nr_tests = stat->session.where.nr_tests;
 	struct stat_name *name = hook->link->data;
 	struct plan *plan;
 
@@ -343,25 +344,21 @@ int marker_stat_connect(struct marker_hook *hook)
 		return 0;
 	}
 
-	/* A start's plan is never run, but binding it tells which fields exist. */
 	plan = kzalloc(struct_size(plan, tests, nr_tests), GFP_KERNEL);
 	if (!plan)
 		return -ENOMEM;
 	plan->name = name;
 	plan->steps = options->steps;
-	plan->where = nr_tests ? plan->tests : BOUND_ACCEPT;
-	hook->wants_cgroup = marker_filter_wants_cgroup(&options->where) ||
-			     marker_field_is_cgroup(&options->value);
+	plan->where = marker_session_bind(hook, plan->tests);
+	hook->wants_cgroup |= marker_field_is_cgroup(&options->value);
 
-	mutex_lock(&stat->lock);
-	marker_fields_learn(&stat->known, hook);
-	marker_filter_bind(plan->tests, &options->where, hook);
+	mutex_lock(&stat->session.lock);
 	bind_groups(plan, stat, hook);
 	if (options->has_value) {
 		marker_operand_bind(&plan->value, &options->value, USE_NUMBER, hook);
 		plan->has_value = plan->value.source != OPERAND_MISSING;
 	}
-	mutex_unlock(&stat->lock);
+	mutex_unlock(&stat->session.lock);
 
 	hook->ignores_copies = !plan->has_text_key && !marker_filter_reads_text(plan->tests, nr_tests);
 	hook->data = plan;

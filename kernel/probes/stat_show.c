@@ -4,7 +4,6 @@
 
 #include "../compat.h"
 #include "../proc.h"
-#include "session.h"
 #include "stat.h"
 
 struct row_total {
@@ -20,7 +19,6 @@ struct printer {
 	const struct stat_name *name;
 	struct row_total row;
 	struct row_total all;
-	struct line_error error;
 	char path[PATH_MAX];
 };
 
@@ -29,7 +27,7 @@ struct printer {
 
 static bool is_interval(const struct printer *p)
 {
-	return p->name->link->marker->interval;
+	return p->name->common.link->marker->interval;
 }
 
 static void clear_row(const struct printer *p, struct row_total *total)
@@ -65,7 +63,7 @@ static u64 read_row(struct printer *p, const struct stat_row __percpu *row)
 
 static void begin_record(const struct printer *p, const char *type)
 {
-	seq_printf(p->m, "%s name=%s", type, p->name->link->marker->name);
+	seq_printf(p->m, "%s name=%s", type, p->name->common.link->marker->name);
 }
 
 static void end_with_row(const struct printer *p, const struct row_total *total)
@@ -170,8 +168,7 @@ static void show_accounts(const struct printer *p, struct marker_counts *counts,
 	}
 	counts->lost_steps += marker_sum_cpus(p->name->counts->lost_steps);
 	marker_show_counts(p->m, counts);
-	seq_printf(p->m, " open=%llu", counts->started - p->all.ns.count - filtered -
-				       counts->dropped - marker_abandoned(counts));
+	seq_printf(p->m, " open=%llu", marker_still_open(counts, p->all.ns.count + filtered));
 }
 
 /* Move what was written since @middle in front of what was written from @first to there. */
@@ -201,7 +198,7 @@ static void show_name(struct printer *p)
 	else
 		read_row(p, p->name->rest);
 	filtered = marker_sum_cpus(p->name->counts->filtered);
-	marker_link_counts(p->name->link, &counts);
+	marker_link_counts(p->name->common.link, &counts);
 
 	middle = p->m->count;
 	begin_record(p, is_interval(p) ? "interval" : "event");
@@ -217,34 +214,30 @@ static void show_name(struct printer *p)
 	show_leaks(p);
 }
 
-void marker_stat_show_header(struct seq_file *m, const struct marker_stat *stat)
+void marker_stat_show_header(struct seq_file *m, const struct session *session)
 {
+	const struct marker_stat *stat = to_stat(session);
+
 	seq_puts(m, "enabled");
-	marker_show_text(m, "pattern", stat->options.pattern);
+	marker_show_text(m, "pattern", session->pattern);
 	marker_show_text(m, "options", stat->options.text);
 	seq_printf(m, " elapsed_ns=%llu\n", (stat->stopped_ns ?: ktime_get_ns()) - stat->began_ns);
 }
 
-int marker_stat_show(struct seq_file *m, struct marker_stat *stat)
+int marker_stat_show(struct seq_file *m, struct session *session)
 {
 	struct printer *p = kvmalloc(sizeof(*p), GFP_KERNEL);
 
 	if (!p)
 		return -ENOMEM;
 	p->m = m;
-	p->options = &stat->options;
-	marker_stat_show_header(m, stat);
-
-	mutex_lock(&stat->lock);
-	if (marker_stat_check(stat, &p->error))
-		marker_show_error(m, "warning", &p->error);
-	list_for_each_entry(p->name, &stat->names, node) {
+	p->options = &to_stat(session)->options;
+	list_for_each_entry(p->name, &session->names, common.node) {
 		if (seq_has_overflowed(m))
 			break;
 		show_name(p);
 		cond_resched();
 	}
-	mutex_unlock(&stat->lock);
 	kvfree(p);
 	return 0;
 }

@@ -22,20 +22,23 @@ static void check_filter(const struct filter *filter)
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct stat_options *options = calloc(1, sizeof(*options));
+	struct filter *where = calloc(1, sizeof(*where));
+	char pattern[MARKER_PATTERN_MAX + 1];
 	struct line *line = calloc(1, sizeof(*line));
 	struct line_error error = {};
 
 	memcpy(line->text, data, min_t(size_t, size, LINE_MAX_LEN));
 	line->at = line->text;
 	line->error = &error;
-	if (marker_stat_options_parse(line, options)) {
+	if (marker_line_pattern(line, pattern) || marker_stat_options_parse(line, options, where)) {
 		assert(error.text[0] && error.column >= 0 && error.column <= strlen(line->text));
 	} else {
-		assert(options->pattern[0] && options->nr_by <= STAT_MAX_BY);
+		assert(pattern[0] && options->nr_by <= STAT_MAX_BY);
 		assert(options->groups >= 1 && options->groups <= STAT_MAX_GROUPS);
-		check_filter(&options->where);
+		check_filter(where);
 	}
 	free(line);
+	free(where);
 	free(options);
 	return 0;
 }

@@ -17,12 +17,16 @@ control() {
 	echo "$1" >/proc/marker/control
 }
 
+set_events() {
+	echo "$1" >"$TRACEFS/events/marker/enable"
+}
+
 percpu_kib() {
 	awk '/^Percpu:/ { print $2 }' /proc/meminfo
 }
 
 grace_periods() {
-	grep -c 'synchronize_rcu <-' "$TRACEFS/trace"
+	grep -c 'synchronize_rcu.* <-' "$TRACEFS/trace"
 }
 
 for count in 1000 10000; do
@@ -36,7 +40,7 @@ for count in 1000 10000; do
 	assert_equal "$(wc -l <out)" "$count"
 	clock "detach $count" control 'disable m*'
 
-	echo synchronize_rcu >"$TRACEFS/set_ftrace_filter"
+	echo synchronize_rcu synchronize_rcu_expedited >"$TRACEFS/set_ftrace_filter"
 	echo $BASHPID >"$TRACEFS/set_ftrace_pid"
 	echo function >"$TRACEFS/current_tracer"
 	control 'enable m*'
@@ -46,9 +50,12 @@ for count in 1000 10000; do
 	echo nop >"$TRACEFS/current_tracer"
 	echo 1 >"$TRACEFS/tracing_on"
 
+	clock "tracefs on $count" set_events 1
+	clock "tracefs off $count" set_events 0
+	clock "kmark record $count" kmark record 'm*' -- /bin/true
 	clock "unload $count" unload "many$count" marker
 done
-for job in load attach list stat detach unload; do
+for job in load attach list stat detach "tracefs "{on,off} "kmark record" unload; do
 	row "$job, 10,000 markers" "${took[$job 10000]}" "1,000 markers" "${took[$job 1000]}" "within 12x"
 done
 row "stat's memory, a CPU and interval (bytes)" $((kib * 1024 / $(nproc --all) / 5000))
