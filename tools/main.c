@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "util/child.h"
 #include "util/text.h"
 
 /* In the order of the help. */
@@ -48,6 +49,7 @@ int main(int argc, char **argv)
 	const struct command *command;
 
 	text_init();
+	child_init();
 	setvbuf(stderr, NULL, _IOLBF, 0);
 	if (argc < 2) {
 		print_help(stderr);

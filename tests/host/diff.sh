@@ -57,6 +57,12 @@ test_files_from_other_systems_read_the_same() {
 	done
 }
 
+test_an_input_is_never_overwritten() {
+	cp "$AFTER" after
+	explains 2 'would overwrite the result, after' kmark diff "$BEFORE" after -o ./after
+	cmp "$AFTER" after
+}
+
 # refused MESSAGE: of the file on standard input.
 refused() {
 	cat >bad

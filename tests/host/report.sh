@@ -11,6 +11,11 @@ assert_all() {
 	jq -es "$2" "$1" >/dev/null || fail "$1 does not meet '$2'"
 }
 
+# overwrite FILE OFFSET BYTES
+overwrite() {
+	printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}
+
 test_text_has_one_inert_line_for_each_event() {
 	cp "$STORED" trace.dat
 	kmark report >out 2>err
@@ -130,13 +135,56 @@ test_a_damaged_file_never_crashes() {
 		size=$(stat -c %s "$file")
 		for round in {1..60}; do
 			cp "$file" trace.dat
-			printf '%b' "\\x$((RANDOM % 100))\\xff" |
-				dd of=trace.dat bs=1 seek=$((size - 1 - RANDOM % 9000)) conv=notrunc status=none
+			overwrite trace.dat $((size - 1 - RANDOM % 9000)) "\\x$((RANDOM % 100))\\xff"
 			status=0
 			kmark report "${forms[round % 4]}" >out 2>err || status=$?
 			[ "$status" = 0 ] || assert_equal "$status $(<err)" \
 				"1 kmark: trace.dat is truncated or damaged; copy or record it again"
 		done
+	done
+}
+
+# The stored 235 events move to CPU 0. CPU 1 gets 128 MiB of pages, each cut down to one record.
+make_long_recording() {
+	local table
+
+	table=$(grep -abo flyrecord "$LOSSY" | sed -n '$s/:.*//p')
+	tail -c 4096 "$LOSSY" >pages
+	overwrite pages 8 '\x44\0\0\0\0\0\0\0'
+	for _ in {1..15}; do
+		cat pages pages >twice
+		mv twice pages
+	done
+	cat "$LOSSY" pages >plain.dat
+	# An offset and a size for each CPU follow that word.
+	overwrite plain.dat $((table + 18)) '\0\x30'
+	overwrite plain.dat $((table + 26)) '\0\xa0'
+	overwrite plain.dat $((table + 34)) '\0\0\0\x08'
+}
+
+test_a_long_recording_is_read_in_bounded_memory() {
+	local file
+
+	make_long_recording
+	trace-cmd convert --file-version 7 --compression zstd -i plain.dat -o packed.dat >/dev/null 2>&1
+	for file in plain packed; do
+		(ulimit -d $((64 << 10)) && kmark report --summary --json $file.dat >$file 2>err)
+	done
+	assert_all packed 'last | .events == 235 + 32768'
+	cmp plain packed
+	assert_lacks "$(<err)" unreadable
+}
+
+# Its saved totals are too low to tell, as if it had none, like those of kmark record.
+test_an_unreadable_page_is_never_passed_over_in_silence() {
+	local pages_back
+
+	make_long_recording
+	for pages_back in 1 1000; do
+		overwrite plain.dat $(($(stat -c %s plain.dat) - pages_back * 4096 + 8)) '\xff\xff'
+		kmark report --summary --json plain.dat >out 2>err
+		assert_all out "last | .events == 235 + 32768 - $pages_back and .lost_more"
+		assert_contains "$(<err)" 'part of the file is unreadable'
 	done
 }
 

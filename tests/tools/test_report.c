@@ -170,3 +170,39 @@ TEST(columns_keep_their_counts_as_they_widen)
 	CHECK(times[ARRAY_SIZE(times) - 1] - times[0] >= tally.column_ns * NR_COLUMNS / 2);
 	tally_clear(&tally);
 }
+
+static void log_record(struct tep_record *record, void *log)
+{
+	fprintf(log, "%llu %d %lld ", record->ts, record->cpu, record->missed_events);
+	for (int i = 0; i < record->size; i++)
+		fprintf(log, "%02x", ((unsigned char *)record->data)[i]);
+}
+
+static char *records_of(const char *path, u64 window)
+{
+	struct dat_file file;
+	size_t size;
+	char *text;
+	FILE *log = open_memstream(&text, &size);
+
+	dat_file_open(&file, path);
+	file.window = window;
+	CHECK(dat_file_read(&file, log_record, log));
+	dat_file_close(&file);
+	fclose(log);
+	return text;
+}
+
+TEST(a_recording_reads_the_same_through_any_window)
+{
+	/* The tests run in tools/. */
+	static const char *const paths[] = { "../tests/data/report.dat", "../tests/data/report-lost.dat" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
+		char *whole __autofree = records_of(paths[i], UINT64_MAX);
+		char *single __autofree = records_of(paths[i], 0);
+		char *pieces __autofree = records_of(paths[i], random_below(8192));
+
+		CHECK(*whole && !strcmp(whole, single) && !strcmp(whole, pieces));
+	}
+}

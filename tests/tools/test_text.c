@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "proc/catalog.h"
 #include "proc/record.h"
 #include "unit.h"
 #include "util/jsonl.h"
@@ -50,6 +51,48 @@ TEST(any_text_makes_strict_json)
 		json_object_put(read);
 	}
 	json_tokener_free(tokener);
+}
+
+static void set_random_value(struct json_object *const *objects, const char *key)
+{
+	s128 number = (s128)random_magnitude(64) * ((int)random_below(5) - 1);
+	int type = random_below(5);
+	char text[24];
+
+	random_text(text, sizeof(text));
+	for (; *objects; objects++) {
+		if (type == 0)
+			jsonl_set_bool(*objects, key, number & 1);
+		else if (type == 1)
+			jsonl_set_integer(*objects, key, number);
+		else if (type == 2)
+			jsonl_set_text(*objects, key, number ? format_integer(number).text : NULL);
+		else
+			jsonl_set_text(*objects, key, text);
+	}
+}
+
+TEST(an_object_that_is_filled_again_equals_a_new_one)
+{
+	struct json_object *reused = jsonl_object();
+
+	for (int round = 0; round < 5000; round++) {
+		struct json_object *fresh = jsonl_object();
+
+		set_random_value((struct json_object *[]){ reused, fresh, NULL }, "a");
+		CHECK_TEXT(jsonl_string(reused), jsonl_string(fresh));
+		json_object_put(fresh);
+	}
+	json_object_put(reused);
+}
+
+TEST(a_prefix_is_the_kernels)
+{
+	char *usual __autofree = name_prefix("ds_read_all");
+	char *hidden __autofree = name_prefix("_ds_read");
+
+	CHECK_TEXT(usual, "ds");
+	CHECK_TEXT(hidden, "_ds");
 }
 
 TEST(records_give_back_any_text_and_survive_any_line)

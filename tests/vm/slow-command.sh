@@ -3,6 +3,10 @@
 # kmark slow under bad input, overload, and things that hang.
 . "$TOP/tests/slow.sh"
 
+has_no_fork() {
+	! pgrep -x -P "$1" kmark >/dev/null
+}
+
 test_exec_gets_hostile_text_as_text() {
 	local text=$'$(touch a)`touch b`\';touch c;"\ntouch d #<i>\e[31m\xff'
 
@@ -32,8 +36,17 @@ test_a_task_that_holds_its_mmap_lock_does_not_hang_the_watchdog() {
 	watch out slow_wait --stuck 500ms
 	slow_task hog &
 	wait_until test -s out
+	work release
+	wait_until has_no_fork "$watcher"
 	stop_watching
 	assert_matches "$(<out)" 'kernel stack:.* slow_wait\+.*may hold its mmap_lock'
+}
+
+test_a_reader_that_leaves_ends_it_and_nothing_stays() {
+	kmark slow slow_work --over 0s -- sh -c 'while "$@"; do sleep 0.1; done' - "${WORK[@]}" 'many 1 1 0' |
+		head -1 >first
+	assert_contains "$(<first)" 'slow slow_work took'
+	assert_equal "$(ls "$TRACEFS/instances")" ''
 }
 
 test_histories_that_overflow_the_trace_are_counted_and_never_shown_in_part() {

@@ -94,6 +94,13 @@ test_lost_samples_are_counted_in_their_own_session() {
 	assert_lacks "$(<page.html)" stk_hits
 }
 
+test_the_command_keeps_its_limit_of_open_files() {
+	load blk_markers
+	ulimit -Sn 1000
+	expect 0 kmark stacks blk_read -- bash -c 'ulimit -Sn'
+	assert_equal "$out" 1000
+}
+
 test_mistakes() {
 	explains 2 "has a field 'lft'" kmark stacks stk_hit --where 'lft > 1' -- true
 	explains 2 'do not go together' kmark stacks stk_hit --json --folded

@@ -60,7 +60,7 @@ static __noreturn void print_help(const struct parser *parser)
 static __noreturn void refuse_option(const struct parser *parser)
 {
 	const char *word = parser->argv[optind - 1], *name = parser->command->name;
-	char *typed = must(strndup(word, strcspn(word, "=")));
+	char *typed = xstrndup(word, strcspn(word, "="));
 
 	if (optopt >= FIRST_LONG)
 		die_usage("%s takes no value", text_safe(typed));

@@ -16,6 +16,9 @@ enum option_type {
 	OPTION_GROUP,		/* more specs, shared between commands */
 };
 
+/* People type lists as "fd, len". */
+#define LIST_SEPARATORS ", \t\r\n"
+
 struct option_spec {
 	const char *name;
 	void *value;		/* left alone unless the option is given */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <poll.h>
-#include <spawn.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/signalfd.h>
@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "run.h"
+#include "util/child.h"
 #include "util/text.h"
 #include "util/units.h"
 
@@ -33,26 +34,17 @@ void run_prepare(struct run *run)
 	/* A blocked signal arrives even if it is ignored, which would defeat nohup. */
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
 		sigaddset(&signals, SIGHUP);
-	/* Were it inherited as ignored, the command's status would be lost. */
-	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &signals, &run->old_mask);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
 	run->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (run->signal_fd < 0)
 		die("cannot wait for signals: %s", strerror(errno));
 }
 
-/* Every descriptor of ours is close-on-exec; those that we inherited are passed on. */
 static void start_child(struct run *run)
 {
 	char **argv = run->options->command;
-	posix_spawnattr_t attributes;
-	int error;
+	int error = child_start(&(struct child){ .argv = argv }, &run->child);
 
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &run->old_mask);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	error = posix_spawnp(&run->child, argv[0], NULL, &attributes, argv, environ);
-	posix_spawnattr_destroy(&attributes);
 	if (error) {
 		note("cannot run '%s': %s", text_safe(argv[0]), strerror(error));
 		exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
@@ -103,13 +95,16 @@ static void wait_until(struct pollfd *polled, size_t count, u64 deadline)
 
 static void serve_readers(struct run *run, struct pollfd *polled)
 {
+	bool any = false;
+
 	for (size_t i = 0; i < run->nr_fds; i++) {
-		if (polled[i].revents & POLLIN)
-			run->readable(run->context, polled[i].fd);
+		any |= polled[i].revents & POLLIN;
 		/* It would be reported for ever. */
 		if (polled[i].revents & (POLLHUP | POLLERR | POLLNVAL))
 			polled[i].fd = -1;
 	}
+	if (any)
+		run->readable(run->context);
 }
 
 void run_loop(struct run *run)

@@ -3,7 +3,6 @@
 #ifndef KMARK_CLI_RUN_H
 #define KMARK_CLI_RUN_H
 
-#include <signal.h>
 #include <sys/types.h>
 
 #include "options.h"
@@ -16,14 +15,13 @@ struct run {
 	void (*tick)(void *context);		/* every @tick_ns, but not at the very end */
 	const int *fds;
 	size_t nr_fds;
-	void (*readable)(void *context, int fd);
+	void (*readable)(void *context);	/* when any of @fds is */
 	bool stop;				/* a callback may set it */
 
 	pid_t child;				/* 0 once it has been reaped */
 
 	/* Private. */
 	int signal_fd, status;
-	sigset_t old_mask;
 	bool child_cut_short;
 };
 

@@ -58,9 +58,9 @@ static const char *verdict_word(enum verdict verdict, const char *up, const char
 static void add_cells(struct table *table, const char *label, const char *a, const char *b,
 		      double change)
 {
-	table_cell(table, "%s", label);
-	table_cell(table, "%s", a);
-	table_cell(table, "%s", b);
+	table_text(table, label);
+	table_text(table, a);
+	table_text(table, b);
 	if (!isfinite(change))
 		table_cell(table, "-");
 	else if (change >= 9)	/* "44x" is easier to take in than "+4279.0%" */
@@ -96,7 +96,7 @@ static void set_shift(struct report *report, const char *key, const struct shift
 static void add_verdict_cell(struct table *table, const struct shift *shift, const char *verdict)
 {
 	if (shift->verdict != UP && shift->verdict != DOWN)
-		table_cell(table, "%s", verdict);
+		table_text(table, verdict);
 	else if (shift->p < 1e-6)
 		table_cell(table, "%s (p < 1e-06)", verdict);
 	else
@@ -108,7 +108,7 @@ static void report_count(struct report *report, const char *key, u64 a, u64 b)
 	set_pair(report, key, a, b);
 	add_cells(&report->table, key, format_integer(a).text, format_integer(b).text,
 		  relative_change(a, b));
-	table_cell(&report->table, "%s", "");
+	table_text(&report->table, "");
 }
 
 static const char *report_rate(struct report *report, const struct subject *subject)
@@ -157,7 +157,7 @@ static const char *report_hists(struct report *report, const struct measure *mea
 	add_cells(&report->table, label, hist_format_mean(a, measure->unit).text,
 		  hist_format_mean(b, measure->unit).text,
 		  relative_change(hist_mean(a), hist_mean(b)));
-	table_cell(&report->table, "%s", "");
+	table_text(&report->table, "");
 	return verdict_word(comparison.verdict, measure->up, measure->down);
 }
 
@@ -184,7 +184,6 @@ static const char *report_subject(struct report *report, const struct subject *s
 static void print_subject(const struct differ *differ, const struct subject *subject)
 {
 	char *title __autofree = xstrdup(subject->row->name);
-	char *safe __autofree = NULL;
 	struct report report = { .object = jsonl_object() };
 	const char *verdict, *value_verdict = NULL;
 
@@ -207,8 +206,9 @@ static void print_subject(const struct differ *differ, const struct subject *sub
 		table_clear(&report.table);
 		return;
 	}
-	safe = text_safe(title);
-	fprintf(differ->out, "\n%s\n", safe);
+	fputc('\n', differ->out);
+	text_print(title, differ->out);
+	fputc('\n', differ->out);
 	table_print(&report.table, differ->out, INDENT);
 	json_object_put(report.object);
 }
@@ -314,6 +314,8 @@ static int run_diff(const struct command *command, int argc, char **argv)
 	if (!strcmp(options.files[A], "-") && !strcmp(options.files[B], "-"))
 		die_usage("only one of the two results can come from standard input");
 	output_open(&output, options.output, OUTPUT_STREAM);
+	for (int side = A; side < NR_SIDES; side++)
+		output_spare(&output, options.files[side], "result");
 	a = result_load(options.files[A]);
 	b = result_load(options.files[B]);
 	if (!result_is_active(a) && !result_is_active(b))

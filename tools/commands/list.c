@@ -21,29 +21,28 @@ static int by_name(const void *a, const void *b)
 	return strcmp(record_text(a, "name"), record_text(b, "name"));
 }
 
+static bool keep_if_used(void *record, void *used)
+{
+	if (record_is(record, "prefix") && map_get(used, record_text(record, "name")))
+		return true;
+	free(record);
+	return false;
+}
+
 static void select_prefixes(struct listing *listing)
 {
 	struct map used = {};
-	struct list all = {};
 	struct marker *marker;
-	struct record *record;
 
 	list_for_each(marker, &listing->markers) {
-		char *prefix __autofree = xstrdup(marker->name);
+		char *prefix __autofree = name_prefix(marker->name);
 
-		prefix[strcspn(prefix, "_")] = '\0';
 		if (!map_get(&used, prefix))
 			map_add(&used, prefix, marker);
 	}
-	proc_load("prefixes", &all);
-	list_for_each(record, &all) {
-		if (record_is(record, "prefix") && map_get(&used, record_text(record, "name")))
-			list_add(&listing->prefixes, record);
-		else
-			free(record);
-	}
+	proc_load("prefixes", &listing->prefixes);
+	list_keep(&listing->prefixes, keep_if_used, &used);
 	list_sort(&listing->prefixes, by_name);
-	list_clear(&all, NULL);
 	map_clear(&used, NULL);
 }
 
@@ -58,13 +57,13 @@ static void print_sites(const struct listing *listing, FILE *out)
 		list_for_each(site, &marker->sites) {
 			const char *step = record_text(site, "step");
 
-			table_cell(&table, "%s", marker->name);
+			table_text(&table, marker->name);
 			table_cell(&table, "%s%s%s%s", record_text(site, "kind"),
 				   record_integer(site, "keyed") ? "_key" : "", *step ? " " : "", step);
-			table_cell(&table, "%s", record_text(site, "module"));
+			table_text(&table, record_text(site, "module"));
 			table_cell(&table, "%s:%s", record_text(site, "file"),
 				   record_text(site, "line"));
-			table_cell(&table, "%s", record_text(site, "format"));
+			table_text(&table, record_text(site, "format"));
 		}
 	}
 	table_print(&table, out, 0);
@@ -77,13 +76,11 @@ static void print_prefixes(const struct listing *listing, FILE *out)
 
 	table_columns(&table, "PREFIX >MARKERS MODULES");
 	list_for_each(prefix, &listing->prefixes) {
-		table_cell(&table, "%s", record_text(prefix, "name"));
-		table_cell(&table, "%s", record_text(prefix, "markers"));
-		table_cell(&table, "%s", record_text(prefix, "modules"));
+		table_text(&table, record_text(prefix, "name"));
+		table_text(&table, record_text(prefix, "markers"));
+		table_text(&table, record_text(prefix, "modules"));
 	}
-	if (table.cells.count)
-		fputc('\n', out);
-	table_print(&table, out, 0);
+	table_print_apart(&table, out);
 }
 
 static void print_probes(const struct listing *listing, FILE *out)
@@ -95,15 +92,13 @@ static void print_probes(const struct listing *listing, FILE *out)
 	table_columns(&table, "MARKER PROBE MODULE PATTERN");
 	list_for_each(marker, &listing->markers) {
 		list_for_each(probe, &marker->probes) {
-			table_cell(&table, "%s", marker->name);
-			table_cell(&table, "%s", record_text(probe, "probe"));
-			table_cell(&table, "%s", record_text(probe, "module"));
-			table_cell(&table, "%s", record_text(probe, "pattern"));
+			table_text(&table, marker->name);
+			table_text(&table, record_text(probe, "probe"));
+			table_text(&table, record_text(probe, "module"));
+			table_text(&table, record_text(probe, "pattern"));
 		}
 	}
-	if (table.cells.count)
-		fputc('\n', out);
-	table_print(&table, out, 0);
+	table_print_apart(&table, out);
 }
 
 static void print_problems(const struct listing *listing, FILE *out)
@@ -125,12 +120,14 @@ static void print_problems(const struct listing *listing, FILE *out)
 
 static struct json_object *split_json(const char *text)
 {
-	char *copy __autofree = xstrdup(text);
 	struct json_object *array = jsonl_array();
-	char *rest;
+	struct list words = {};
+	const char *word;
 
-	for (char *word = strtok_r(copy, ",", &rest); word; word = strtok_r(NULL, ",", &rest))
+	list_add_words(&words, text, ",");
+	list_for_each(word, &words)
 		jsonl_push(array, jsonl_text(word));
+	list_clear(&words, free);
 	return array;
 }
 

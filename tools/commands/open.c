@@ -60,15 +60,16 @@ static size_t read_intervals(struct list *intervals, const char *glob, u64 over_
 	return younger;
 }
 
-static void print_json(const struct interval *interval, FILE *out)
+static void set_json(struct json_object *object, const struct interval *interval)
 {
 	const struct record *record = interval->record;
 	const char *step = record_find(record, "step");
-	struct json_object *object = jsonl_object();
 
 	jsonl_set_text(object, "name", record_text(record, "name"));
-	jsonl_set(object, "age_ns",
-		  interval->age_ns == UNKNOWN_AGE ? NULL : jsonl_integer(interval->age_ns));
+	if (interval->age_ns == UNKNOWN_AGE)
+		jsonl_set(object, "age_ns", NULL);
+	else
+		jsonl_set_integer(object, "age_ns", interval->age_ns);
 	jsonl_set_integer(object, "pid", record_integer(record, "pid"));
 	jsonl_set_text(object, "comm", record_text(record, "comm"));
 	jsonl_set_integer(object, "cpu", record_integer(record, "cpu"));
@@ -76,82 +77,88 @@ static void print_json(const struct interval *interval, FILE *out)
 	site_set_json(object, record);
 	jsonl_set_text(object, "step", step);
 	jsonl_set(object, "step_ns", step ? jsonl_integer(record_integer(record, "step_ns")) : NULL);
-	jsonl_set(object, "args", record_json(record, "arg."));
-	jsonl_print(object, out);
+	jsonl_set(object, "args", record_json(record, RECORD_ARG));
 }
 
 static void add_cells(struct table *table, const struct interval *interval)
 {
-	char *args __autofree = record_pairs(interval->record, "arg.");
+	char *args __autofree = record_pairs(interval->record, RECORD_ARG);
 	const struct record *record = interval->record;
 	const char *step = record_find(record, "step");
 
-	table_cell(table, "%s",
-		   interval->age_ns == UNKNOWN_AGE ? "?" : format_ns(interval->age_ns).text);
-	table_cell(table, "%s", record_text(record, "name"));
-	table_cell(table, "%s", record_text(record, "pid"));
-	table_cell(table, "%s", record_text(record, "comm"));
-	table_cell(table, "%s", record_text(record, "cpu"));
+	table_text(table, interval->age_ns == UNKNOWN_AGE ? "?" : format_ns(interval->age_ns).text);
+	table_text(table, record_text(record, "name"));
+	table_text(table, record_text(record, "pid"));
+	table_text(table, record_text(record, "comm"));
+	table_text(table, record_text(record, "cpu"));
 	if (step)
 		table_cell(table, "%s at +%s", step, format_ns(record_integer(record, "step_ns")).text);
 	else
 		table_cell(table, "-");
 	table_cell(table, "%s:%s", record_text(record, "file"), record_text(record, "line"));
-	table_cell(table, "%s", args);
+	table_text(table, args);
 }
 
-static void print_intervals(const struct list *intervals, bool json, FILE *out)
+static void print_json(const struct list *intervals, FILE *out)
+{
+	struct json_object *object = jsonl_object();
+	const struct interval *interval;
+
+	list_for_each(interval, intervals) {
+		set_json(object, interval);
+		jsonl_show(object, out);
+	}
+	json_object_put(object);
+}
+
+static void print_text(const struct list *intervals, FILE *out)
 {
 	const struct interval *interval;
 	struct table table = {};
 
 	table_columns(&table, ">AGE NAME >PID COMM >CPU STEP START ARGUMENTS");
-	list_for_each(interval, intervals) {
-		if (json)
-			print_json(interval, out);
-		else
-			add_cells(&table, interval);
-	}
+	list_for_each(interval, intervals)
+		add_cells(&table, interval);
 	table_print(&table, out, 0);
 }
 
 /* Says why there can be nothing to show, if that is so. */
-static bool explain_unmeasured(const struct catalog *catalog, const char *glob)
+static bool explain_unmeasured(const char *glob)
 {
+	bool any_interval = false, measured = false;
 	const struct marker *marker;
-	bool any_interval = false;
+	struct catalog catalog;
 
-	list_for_each(marker, &catalog->markers.values) {
+	catalog_load(&catalog);
+	list_for_each(marker, &catalog.markers.values) {
 		if (!marker_matches(marker, glob) || !marker_site(marker, "start"))
 			continue;
-		if (marker_is_paired(marker))
-			return false;
+		measured |= marker_is_paired(marker);
 		any_interval = true;
 	}
-	if (any_interval)
+	if (any_interval && !measured)
 		note("nothing is measuring '%s', so its starts are not kept; run kmark enable '%s', then the workload, then this again",
 		     glob, glob);
-	else if (!catalog_matches(catalog, glob))
-		diagnose_no_match(catalog, glob, NULL);
-	else if (!diagnose_faults(catalog, glob))
+	else if (!catalog_matches(&catalog, glob))
+		diagnose_no_match(&catalog, glob, NULL);
+	else if (!measured && !diagnose_faults(&catalog, glob))
 		note("'%s' matches only events, which are never open; count them with: kmark stat '%s'",
 		     glob, glob);
-	return true;
+	catalog_clear(&catalog);
+	return !measured;
 }
 
 static int show_open(const struct options *options, u64 over_ns, struct output *output)
 {
 	struct list intervals = {};
 	int status = EXIT_SUCCESS;
-	struct catalog catalog;
 	size_t younger;
 
-	catalog_load(&catalog);
 	younger = read_intervals(&intervals, options->glob, over_ns);
-	if (!intervals.count && !younger && explain_unmeasured(&catalog, options->glob)) {
+	if (!intervals.count && !younger && explain_unmeasured(options->glob)) {
 		status = EXIT_FAILURE;
 	} else {
-		print_intervals(&intervals, options->json, output_begin(output));
+		(options->json ? print_json : print_text)(&intervals, output_begin(output));
 		output_end(output);
 		if (!intervals.count && younger)
 			note("%zu open, but none for as long as %s", younger, format_ns(over_ns).text);
@@ -159,7 +166,6 @@ static int show_open(const struct options *options, u64 over_ns, struct output *
 			note("no interval of '%s' is open now", options->glob);
 	}
 	list_clear(&intervals, free_interval);
-	catalog_clear(&catalog);
 	return status;
 }
 

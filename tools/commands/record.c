@@ -5,13 +5,15 @@
  */
 #include <errno.h>
 #include <ftw.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "report/input.h"
 #include "trace/tracing.h"
+#include "util/child.h"
+#include "util/file.h"
 #include "util/jsonl.h"
 #include "util/output.h"
 #include "util/text.h"
@@ -25,17 +27,15 @@ struct record_job {
 /* Runs trace-cmd. Returns NULL, or what it said as it failed. */
 static char *trace_cmd(char *const *argv)
 {
-	posix_spawn_file_actions_t actions;
 	FILE *log = must(tmpfile());
-	char said[256] = "", line[sizeof(said)];
+	const struct child child = {
+		.argv = argv, .output = fileno(log), .error = fileno(log), .keeps_our_mask = true,
+	};
+	char said[256] = "trace-cmd failed", line[sizeof(said)];
 	int error, status;
 	pid_t pid;
 
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, fileno(log), STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, fileno(log), STDERR_FILENO);
-	error = posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
+	error = child_start(&child, &pid);
 	if (error)
 		die("cannot run trace-cmd: %s; on Debian: apt-get install trace-cmd", strerror(error));
 	if (waitpid(pid, &status, 0) != pid)
@@ -48,15 +48,20 @@ static char *trace_cmd(char *const *argv)
 	return status ? text_safe(said) : NULL;
 }
 
-/* Beside the output, where there must be room anyway; nameless, so that a kill leaves nothing. */
-static int open_spool(const struct output *output)
+static __noreturn void fail_to_spool(const struct record_job *job)
 {
-	char *path __autofree = xasprintf("%s.XXXXXX", output->target);
-	int fd = mkostemp(path, O_CLOEXEC);
+	die("cannot write beside %s: %s", text_safe(job->output.path), strerror(errno));
+}
 
-	if (fd < 0 || unlink(path))
-		die("cannot write beside %s: %s", text_safe(output->path), strerror(errno));
-	return fd;
+/* Beside the output, where there must be room anyway. */
+static void open_spools(struct record_job *job, size_t nr_cpus)
+{
+	job->spools = xzalloc(nr_cpus * sizeof(*job->spools));
+	for (size_t cpu = 0; cpu < nr_cpus; cpu++) {
+		job->spools[cpu] = file_open_scratch(job->output.target);
+		if (job->spools[cpu] < 0)
+			fail_to_spool(job);
+	}
 }
 
 static void save_pages(void *context)
@@ -64,14 +69,11 @@ static void save_pages(void *context)
 	struct record_job *job = context;
 	struct instance *instance = job->tracing.instance;
 
-	if (!job->spools) {
-		job->spools = xzalloc(instance->nr_cpus * sizeof(*job->spools));
-		for (size_t cpu = 0; cpu < instance->nr_cpus; cpu++)
-			job->spools[cpu] = open_spool(&job->output);
-	}
+	if (!job->spools)
+		open_spools(job, instance->nr_cpus);
 	for (size_t cpu = 0; cpu < instance->nr_cpus; cpu++)
 		if (!instance_save(instance, cpu, job->spools[cpu]))
-			die("cannot write beside %s: %s", text_safe(job->output.path), strerror(errno));
+			fail_to_spool(job);
 }
 
 /* So that whoever gets the file learns what it lacks. */
@@ -81,7 +83,7 @@ static void save_notes(struct record_job *job)
 
 	instance_set(job->tracing.instance, "tracing_on", "1");
 	list_for_each(text, &job->tracing.notes) {
-		char *line __autofree = xasprintf("kmark: %s", text);
+		char *line __autofree = xasprintf(RECORDER_NOTE "%s", text);
 
 		instance_set(job->tracing.instance, "trace_marker", line);
 		save_pages(job);
@@ -138,11 +140,9 @@ static char *append_pages(const struct record_job *job, const char *head)
 	return failure;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *status __always_unused,
+			int type __always_unused, struct FTW *place __always_unused)
 {
-	(void)status;
-	(void)type;
-	(void)place;
 	return remove(path);
 }
 
@@ -171,6 +171,7 @@ static void print_totals(const struct record_job *job, u64 nr_events)
 {
 	char *path __autofree = text_safe(job->output.path);
 	struct json_object *totals;
+	struct output output;
 
 	if (!job->tracing.options.json) {
 		note("wrote %llu event%s to %s; see 'kmark report%s%s'", nr_events, plural(nr_events),
@@ -179,8 +180,9 @@ static void print_totals(const struct record_job *job, u64 nr_events)
 	}
 	totals = tracing_totals(&job->tracing, nr_events);
 	jsonl_set_text(totals, "file", job->output.path);
-	jsonl_print(totals, stdout);
-	fflush(stdout);
+	output_open(&output, NULL, OUTPUT_LIVE);
+	jsonl_print(totals, output_begin(&output));
+	output_end(&output);
 }
 
 static int run_record(const struct command *command, int argc, char **argv)

@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kmark report: a recording as text or as pictures. */
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/options.h"
 #include "report/progress.h"
 #include "report/report.h"
-#include "util/text.h"
 
 struct form {
 	const char *name, *help;
@@ -42,16 +39,7 @@ static const struct form *choose_form(const bool *chosen)
 	return form;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-	struct stat first, second;
-
-	return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
-}
-
-static void check_usage(const struct options *options, const struct form *form, const char *path,
-			bool by_count)
+static void check_usage(const struct options *options, const struct form *form, bool by_count)
 {
 	if (options->nr_files > 1)
 		die_usage("report reads one recording; to write to a file, use -o FILE");
@@ -61,8 +49,6 @@ static void check_usage(const struct options *options, const struct form *form, 
 		die_usage("--by-count weighs stacks; add --stacks, --folded or --html");
 	if (form->file && !options->output && isatty(STDOUT_FILENO))
 		die_usage("--%s is not for a terminal; add -o %s", form->name, form->file);
-	if (options->output && is_same_file(options->output, path))
-		die_usage("-o would overwrite the recording, %s; name another file", text_safe(path));
 }
 
 static int run_report(const struct command *command, int argc, char **argv)
@@ -82,10 +68,11 @@ static int run_report(const struct command *command, int argc, char **argv)
 	options_parse(&options, command, specs, argc, argv);
 	path = options.nr_files ? options.files[0] : "trace.dat";
 	form = choose_form(chosen);
-	check_usage(&options, form, path, report.by_count);
+	check_usage(&options, form, report.by_count);
 	report.json = options.json;
 
 	output_open(&report.output, options.output, OUTPUT_STREAM);
+	output_spare(&report.output, path, "recording");
 	input_open(&report.input, path);
 	/* A bar would garble lines that reach the terminal as they are read, or through a pager. */
 	if (form != &lines || report.output.file != stdout || lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0)

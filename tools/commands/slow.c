@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kmark slow: the slow, the stuck and the silent, each with its history. */
-#include <errno.h>
-#include <string.h>
 #include <sys/param.h>
-#include <sys/random.h>
 
 #include "cli/run.h"
 #include "proc/diagnose.h"
@@ -27,6 +24,7 @@ struct slow_job {
 	struct query query;
 	u64 over_ns, top, buffers;
 	struct output output;
+	struct run run;
 	FILE *session;
 	struct instance *instance;	/* NULL if nothing can be committed */
 	struct history_reader reader;
@@ -78,6 +76,7 @@ static void print_report(struct slow_job *job, const struct history *history)
 	fclose(stream);
 	fputs(text, output_begin(&job->output));
 	output_end(&job->output);
+	job->run.stop |= job->output.reader_left;
 	hook_run(&job->hook, history, text);
 	job->nr_reports++;
 }
@@ -110,7 +109,7 @@ static void take_history(struct history *history, void *context)
 	history_free(history);
 }
 
-static void read_histories(void *context, int fd __always_unused)
+static void read_histories(void *context)
 {
 	struct slow_job *job = context;
 
@@ -122,7 +121,7 @@ static void tick(void *context)
 {
 	struct slow_job *job = context;
 
-	read_histories(job, -1);
+	read_histories(job);
 	watchdog_check(&job->watchdog, job->session);
 	hook_tend(&job->hook);
 }
@@ -135,14 +134,11 @@ static bool commits(const struct slow_job *job)
 /* Returns the tag that tells our histories from those of other commands and modules. */
 static unsigned int listen_for_histories(struct slow_job *job)
 {
-	char *filter __autofree = NULL;
-	unsigned int tag;
-
-	if (getrandom(&tag, sizeof(tag), GRND_INSECURE) != sizeof(tag))
-		die("cannot have a random number: %s", strerror(errno));
 	/* Small tags are left to people. */
-	tag = tag >> 2 | 1U << 30;
-	filter = xasprintf("tag == %u", tag);
+	unsigned int tag = (unsigned int)random_tag() >> 2 | 1U << 30;
+
+	char *filter __autofree = xasprintf("tag == %u", tag);
+
 	job->instance = instance_create(0);
 	instance_set(job->instance, "events/" HISTORY_SYSTEM "/" HISTORY_EVENT "/filter", filter);
 	instance_enable(job->instance, HISTORY_SYSTEM ":" HISTORY_EVENT);
@@ -243,7 +239,7 @@ static int conclude(struct slow_job *job)
 	proc_write(job->session, "stop");
 	if (job->instance)
 		instance_stop(job->instance);
-	read_histories(job, -1);
+	read_histories(job);
 	list_for_each(history, &job->worst)
 		print_report(job, history);
 	read_totals(job, &totals);
@@ -265,28 +261,29 @@ static int conclude(struct slow_job *job)
 
 static int watch(struct slow_job *job)
 {
-	struct run run = {
+	struct run *run = &job->run;
+	int status;
+
+	*run = (struct run){
 		.options = &job->options,
 		.context = job,
 		.tick_ns = MIN(watchdog_period(&job->watchdog), INSTANCE_TICK_NS),
 		.tick = tick,
 		.readable = read_histories,
 	};
-	int status;
-
-	run_prepare(&run);
+	run_prepare(run);
 	attach(job);
 	if (job->instance) {
-		run.fds = job->instance->fds;
-		run.nr_fds = job->instance->nr_cpus;
+		run->fds = job->instance->fds;
+		run->nr_fds = job->instance->nr_cpus;
 	}
 	diagnose_before_run(&job->options);
-	run_loop(&run);
+	run_loop(run);
 	status = conclude(job);
 	fclose(job->session);
 	if (job->instance)
 		instance_destroy(job->instance);
-	return run_finish(&run) ?: status;
+	return run_finish(run) ?: status;
 }
 
 /* Leaves 0 for an option that was not given. */
@@ -337,7 +334,7 @@ static int run_slow(const struct command *command, int argc, char **argv)
 
 	options_parse(&job.options, command, specs, argc, argv);
 	check_options(&job);
-	output_open(&job.output, job.options.output, OUTPUT_STREAM);
+	output_open(&job.output, job.options.output, OUTPUT_LIVE);
 	status = watch(&job);
 	output_close(&job.output);
 	list_clear(&job.worst, history_free);

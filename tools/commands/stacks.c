@@ -35,12 +35,7 @@ struct stacks_job {
 	bool has_events, has_intervals;
 };
 
-static void on_tick(void *context)
-{
-	join_poll(context);
-}
-
-static void on_readable(void *context, int fd __attribute((unused)))
+static void poll_join(void *context)
 {
 	join_poll(context);
 }
@@ -147,8 +142,8 @@ static int measure(struct stacks_job *job, const struct command *command)
 		.options = &job->options,
 		.context = &job->join,
 		.tick_ns = TICK_NS,
-		.tick = on_tick,
-		.readable = on_readable,
+		.tick = poll_join,
+		.readable = poll_join,
 	};
 	FILE *session = proc_open("stacks", "r+");
 	struct list notes = {};

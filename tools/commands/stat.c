@@ -25,40 +25,34 @@ struct stat_job {
 	u64 periods;
 };
 
-static bool has_open_intervals(const struct list *results)
+static bool has_open_intervals(const struct result *result)
 {
-	const struct result *result;
 	const struct row *row;
 
-	list_for_each(result, results)
-		list_for_each(row, &result->rows.values)
-			if (row->counters[OPEN])
-				return true;
+	list_for_each(row, &result->rows.values)
+		if (row->counters[OPEN])
+			return true;
 	return false;
 }
 
-static void print_results(struct stat_job *job, const struct list *results)
+static void print_results(struct stat_job *job, const struct list *results,
+			  const struct catalog *catalog)
 {
-	struct catalog catalog = {};
+	FILE *out = output_begin(&job->output);
 	struct result *result;
-	FILE *out;
 
-	if (job->format != PROMETHEUS && has_open_intervals(results))
-		catalog_load(&catalog);
-	out = output_begin(&job->output);
 	list_for_each(result, results) {
 		result_sort(result);
 		if (job->format == TEXT && result_at)
 			fputc('\n', out);
 		if (job->format == TEXT)
-			result_print_text(result, &catalog, out);
+			result_print_text(result, catalog, out);
 		else if (job->format == JSON)
-			result_print_json(result, &catalog, out);
+			result_print_json(result, catalog, out);
 	}
 	if (job->format == PROMETHEUS)
 		results_print_prometheus(results, out);
 	output_end(&job->output);
-	catalog_clear(&catalog);
 }
 
 static struct result *read_session(struct stat_job *job)
@@ -79,6 +73,7 @@ static struct result *read_session(struct stat_job *job)
 static void print_session(struct stat_job *job, const struct result *totals)
 {
 	struct result *shown = result_copy(totals);
+	struct catalog catalog = {};
 	struct list results = {};
 
 	list_add(&results, shown);
@@ -87,7 +82,10 @@ static void print_session(struct stat_job *job, const struct result *totals)
 		if (job->previous)
 			result_subtract(shown, job->previous);
 	}
-	print_results(job, &results);
+	if (job->format != PROMETHEUS && has_open_intervals(shown))
+		catalog_load(&catalog);
+	print_results(job, &results, &catalog);
+	catalog_clear(&catalog);
 	list_clear(&results, result_free);
 }
 
@@ -110,15 +108,6 @@ static void end_period(void *context)
 	report_warning(job, totals);
 	result_free(job->previous);
 	job->previous = totals;
-}
-
-static void report_faults(const char *glob)
-{
-	struct catalog catalog;
-
-	catalog_load(&catalog);
-	diagnose_faults(&catalog, glob);
-	catalog_clear(&catalog);
 }
 
 static int measure(struct stat_job *job)
@@ -147,7 +136,7 @@ static int measure(struct stat_job *job)
 		print_session(job, totals);
 	report_warning(job, totals);
 	if (fired)
-		report_faults(job->options.glob);
+		diagnose_after_run(&job->options);
 	else
 		diagnose_silence(job->command, &job->options, matched);
 	result_free(totals);
@@ -155,23 +144,23 @@ static int measure(struct stat_job *job)
 	return run_finish(&run) ?: matched ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static bool keep_if_matched(void *item, void *glob)
+{
+	struct row *row = item;
+
+	if (name_matches(row->name, row->is_interval, glob))
+		return true;
+	row_free(row);
+	return false;
+}
+
 /* Keeps the rows that @glob matches; all, if it is the pattern that was enabled. */
 static bool narrow(struct result *result, const char *glob)
 {
-	struct map kept = {};
-	struct row *row;
-
 	if (!strcmp(glob, result->pattern) || !strcmp(glob, "*"))
 		return true;
-	list_for_each(row, &result->rows.values) {
-		if (!name_matches(row->name, row->is_interval, glob))
-			row_free(row);
-		else
-			map_add(&kept, row->id, row);
-	}
-	map_clear(&result->rows, NULL);
-	result->rows = kept;
-	return kept.values.count;
+	map_keep(&result->rows, keep_if_matched, (char *)glob);
+	return result->rows.values.count;
 }
 
 static int show_enabled(struct stat_job *job)
@@ -192,8 +181,8 @@ static int show_enabled(struct stat_job *job)
 	if (!shown.count)
 		die("nothing that is enabled matches '%s'; 'kmark stat --enabled' shows all that is",
 		    glob);
-	print_results(job, &shown);
 	catalog_load(&catalog);
+	print_results(job, &shown, &catalog);
 	list_for_each(result, &shown) {
 		report_warning(job, result);
 		diagnose_faults(&catalog, job->options.has_glob ? glob : result->pattern);

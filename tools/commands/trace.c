@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kmark trace: a line for each event and each finished interval, as they happen. */
-#include <errno.h>
-
 #include "report/report.h"
 #include "trace/tracing.h"
 #include "util/jsonl.h"
@@ -12,7 +10,6 @@ struct trace_job {
 	struct output output;
 	struct decoder *decoder;
 	u64 nr_events;
-	bool reader_left;
 };
 
 static void print_event(struct tep_event *format, struct tep_record *record, void *context)
@@ -23,7 +20,7 @@ static void print_event(struct tep_event *format, struct tep_record *record, voi
 	FILE *out;
 
 	job->nr_events++;
-	if (job->reader_left)
+	if (job->output.reader_left)
 		return;
 	if (!job->decoder)
 		job->decoder = decoder_new(instance->tep);
@@ -35,19 +32,7 @@ static void print_event(struct tep_event *format, struct tep_record *record, voi
 		report_print_json(&event, out);
 	else
 		report_print_text(&event, out);
-	job->reader_left = ferror(out) && errno == EPIPE;
-}
-
-/* As in "kmark trace | head", a reader that has had enough is no error. */
-static void flush(struct trace_job *job)
-{
-	if (!job->output.file)
-		return;
-	job->reader_left |= fflush(job->output.file) && errno == EPIPE;
-	if (job->reader_left)
-		job->tracing.run.stop = true;
-	else
-		output_end(&job->output);
+	job->tracing.run.stop |= output_reader_left(&job->output);
 }
 
 static void print_events(void *context)
@@ -55,7 +40,9 @@ static void print_events(void *context)
 	struct trace_job *job = context;
 
 	instance_read(job->tracing.instance, print_event, job);
-	flush(job);
+	if (job->output.file)
+		output_end(&job->output);
+	job->tracing.run.stop |= job->output.reader_left;
 }
 
 static int run_trace(const struct command *command, int argc, char **argv)
@@ -63,16 +50,15 @@ static int run_trace(const struct command *command, int argc, char **argv)
 	struct trace_job job = {};
 
 	tracing_parse(&job.tracing, command, argc, argv);
-	output_open(&job.output, job.tracing.options.output, OUTPUT_STREAM);
+	output_open(&job.output, job.tracing.options.output, OUTPUT_LIVE);
 	tracing_run(&job.tracing, print_events, &job);
 	tracing_stop(&job.tracing);
 	print_events(&job);
-	if (job.tracing.options.json && job.tracing.names.count && !job.reader_left) {
+	if (job.tracing.options.json && job.tracing.names.count) {
 		jsonl_print(tracing_totals(&job.tracing, job.nr_events), output_begin(&job.output));
-		flush(&job);
+		output_end(&job.output);
 	}
-	if (!job.reader_left)
-		output_close(&job.output);
+	output_close(&job.output);
 	if (job.decoder)
 		decoder_free(job.decoder);
 	return tracing_finish(&job.tracing, job.nr_events);

@@ -30,7 +30,7 @@ struct json_object *page_data(const char *title, const struct list *notes)
 
 void page_print(struct json_object *data, FILE *out)
 {
-	const char *json = must((void *)json_object_to_json_string_ext(data, JSON_C_TO_STRING_PLAIN));
+	const char *json = jsonl_string(data);
 
 	fprintf(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
 		"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "

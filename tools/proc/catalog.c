@@ -42,7 +42,7 @@ static int by_kind_and_place(const void *a, const void *b)
 	       ORDER(record_integer(a, "line"), record_integer(b, "line"));
 }
 
-void catalog_read(struct catalog *catalog, FILE *file)
+static void read_records(struct catalog *catalog, FILE *file)
 {
 	struct marker *marker;
 	struct record *record;
@@ -71,7 +71,7 @@ void catalog_load(struct catalog *catalog)
 {
 	FILE *file = proc_open("markers", "r");
 
-	catalog_read(catalog, file);
+	read_records(catalog, file);
 	fclose(file);
 }
 
@@ -90,6 +90,12 @@ void catalog_clear(struct catalog *catalog)
 {
 	map_clear(&catalog->markers, free_marker);
 	list_clear(&catalog->records, free);
+}
+
+/* A leading _ is part of it. */
+char *name_prefix(const char *name)
+{
+	return xstrndup(name, *name ? 1 + strcspn(name + 1, "_") : 0);
 }
 
 static bool role_matches(const char *name, const char *role, const char *glob)
@@ -123,10 +129,10 @@ bool marker_point_matches(const struct marker *marker, const char *glob)
 
 bool marker_concerns(const struct marker *marker, const char *glob)
 {
-	char *as_start __autofree = xasprintf("%s_start", glob);
+	char *as_start __autofree = marker->problems.count ? xasprintf("%s_start", glob) : NULL;
 
 	return marker_matches(marker, glob) || marker_point_matches(marker, glob) ||
-	       (marker->problems.count && marker_matches(marker, as_start));
+	       (as_start && marker_matches(marker, as_start));
 }
 
 bool catalog_matches(const struct catalog *catalog, const char *glob)

@@ -18,9 +18,10 @@ struct catalog {
 };
 
 void catalog_load(struct catalog *catalog);
-void catalog_read(struct catalog *catalog, FILE *file);
 void catalog_clear(struct catalog *catalog);
 
+/* The prefix that the kernel files @name under, for the caller to free. */
+char *name_prefix(const char *name);
 /* As the kernel selects: by NAME, or by both NAME_start and NAME_end. */
 bool name_matches(const char *name, bool is_interval, const char *glob);
 bool marker_matches(const struct marker *marker, const char *glob);

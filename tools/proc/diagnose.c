@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "diagnose.h"
+#include "util/file.h"
 #include "util/text.h"
 
 /* The taints that trace_module_has_bad_taint() lets pass. */
@@ -62,8 +63,9 @@ static const struct record *find_orphan(const struct marker *marker)
 static char *diagnose_pairing(const struct catalog *catalog, const struct marker *marker)
 {
 	const struct record *start = marker_site(marker, "start"), *orphan = find_orphan(marker);
+	bool endless = start && !marker_site(marker, "end");
 
-	char *start_place __autofree = start ? site_place(start) : NULL;
+	char *start_place __autofree = start && (orphan || endless) ? site_place(start) : NULL;
 	char *orphan_place __autofree = orphan ? site_place(orphan) : NULL;
 	const char *name = marker->name, *kind = orphan ? record_text(orphan, "kind") : "";
 
@@ -71,7 +73,7 @@ static char *diagnose_pairing(const struct catalog *catalog, const struct marker
 		return xasprintf("%s starts with a %s at %s, but its %s at %s takes a %s, so they cannot pair; use trace_mark_%s%s() there",
 				 name, pairs_by(start), start_place, kind, orphan_place,
 				 pairs_by(orphan), kind, key_suffix(start));
-	if (start && !marker_site(marker, "end"))
+	if (endless)
 		return xasprintf("%s starts at %s but has no end anywhere; add trace_mark_end%s(%s, %s, ...), or load the module that has it",
 				 name, start_place, key_suffix(start), name, pairs_by(start));
 	if (orphan && !has_near_miss(catalog, marker))
@@ -124,20 +126,15 @@ void diagnose_marker(const struct catalog *catalog, const struct marker *marker,
 
 static void diagnose_module(char *directory, struct list *messages)
 {
-	char *path __autofree = xasprintf("%s/taint", directory);
-	FILE *file = fopen(path, "re");
-	char taint[32];
+	char *taint __autofree = file_read("%s/taint", directory);
 
-	if (!file)
-		return;
-	if (fgets(taint, sizeof(taint), file) && taint[strspn(taint, HARMLESS_TAINTS)])
+	if (taint && taint[strspn(taint, HARMLESS_TAINTS)])
 		list_add(messages,
 			 xasprintf("the kernel hides the markers of module %s, which has the taint %.*s; %s",
 				   basename(directory), (int)strcspn(taint, "\n"), taint,
 				   strchr(taint, 'P') ?
 				   "it needs a MODULE_LICENSE() that is compatible with the GPL" :
 				   "rebuild it for this kernel and load it without force"));
-	fclose(file);
 }
 
 void diagnose_hidden_modules(struct list *messages)
@@ -156,7 +153,7 @@ static char *nearest_pattern(const struct catalog *catalog, const char *glob)
 {
 	size_t len = strcspn(glob, "*?["), best = MAX(2, len / 3) + 1;
 
-	char *stem __autofree = must(strndup(glob, len));
+	char *stem __autofree = xstrndup(glob, len);
 	const struct marker *marker;
 	char *nearest = NULL;
 
@@ -167,7 +164,7 @@ static char *nearest_pattern(const struct catalog *catalog, const char *glob)
 		size_t shortest = glob[len] ? MAX(len, 2) - 1 : name_len;
 
 		for (size_t cut = longest; marker->sites.count && cut >= MAX(shortest, 1); cut--) {
-			char *head __autofree = must(strndup(marker->name, cut));
+			char *head __autofree = xstrndup(marker->name, cut);
 			size_t distance = text_distance(stem, head);
 
 			if (distance < best && distance < len) {
@@ -251,6 +248,15 @@ void diagnose_before_run(const struct options *options)
 	if (!diagnose_faults(&catalog, options->glob) && !catalog_matches(&catalog, options->glob))
 		diagnose_no_match(&catalog, options->glob,
 				  "Markers that load from now on will be measured.");
+	catalog_clear(&catalog);
+}
+
+void diagnose_after_run(const struct options *options)
+{
+	struct catalog catalog;
+
+	catalog_load(&catalog);
+	diagnose_faults(&catalog, options->glob);
 	catalog_clear(&catalog);
 }
 

@@ -19,8 +19,10 @@ void diagnose_no_match(const struct catalog *catalog, const char *glob, const ch
 bool diagnose_faults(const struct catalog *catalog, const char *glob);
 /* For a measuring command, once it has attached: faults, or that nothing matches yet. */
 void diagnose_before_run(const struct options *options);
+/* And when it is over: faults in what has loaded since. */
+void diagnose_after_run(const struct options *options);
 /*
- * And when it has seen nothing: that nothing matches, or that nothing fired.
+ * Or, if it has seen nothing: that nothing matches, or that nothing fired.
  * @matched says that something is known to have matched, though it may have left since.
  */
 void diagnose_silence(const struct command *command, const struct options *options, bool matched);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "modprobe.h"
+#include "util/file.h"
 #include "util/text.h"
 
 #define HOW_TO_SIGN \
@@ -16,15 +17,9 @@
 
 static bool locked_down(void)
 {
-	FILE *file = fopen("/sys/kernel/security/lockdown", "re");
-	char modes[64];
-	bool locked;
+	char *modes __autofree = file_read("/sys/kernel/security/lockdown");
 
-	if (!file)
-		return false;
-	locked = fgets(modes, sizeof(modes), file) && !strstr(modes, "[none]");
-	fclose(file);
-	return locked;
+	return modes && !strstr(modes, "[none]");
 }
 
 /* modprobe's status is 1 whatever went wrong; only its words hold the kernel's errno. */

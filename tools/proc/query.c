@@ -54,13 +54,14 @@ static void add_part(struct request *request, const char *option, const char *ke
 static void add_fields(struct request *request, const char *option, const char *keyword,
 		       const char *text)
 {
-	char *copy __autofree = xstrdup(text);
 	char *fields __autofree = NULL;
-	char *rest;
+	struct list words = {};
+	const char *field;
 
-	for (char *field = strtok_r(copy, ", \t\r\n", &rest); field;
-	     field = strtok_r(NULL, ", \t\r\n", &rest))
+	list_add_words(&words, text, LIST_SEPARATORS);
+	list_for_each(field, &words)
 		append(&fields, "%s%s", fields ? "," : "", field);
+	list_clear(&words, free);
 	if (!fields)
 		die_usage("%s needs the name of a field; 'kmark list' shows the formats", option);
 	add_part(request, option, keyword, fields);
@@ -79,8 +80,8 @@ static __noreturn void point_at_fault(const struct request *request, const struc
 	if (column < request->parts[0].start)
 		die("%s", text);
 	column = MIN(MAX(column, part->start), part->end);
-	whole = must(strndup(request->line + part->start, part->end - part->start));
-	before = must(strndup(whole, column - part->start));
+	whole = xstrndup(request->line + part->start, part->end - part->start);
+	before = xstrndup(whole, column - part->start);
 	die_usage("%s\n  %s '%s'\n  %*s^", text, part->option, text_safe(whole),
 		  (int)(strlen(part->option) + strlen(" '") + text_width(text_safe(before))), "");
 }

@@ -12,8 +12,10 @@
 /* Decodes in place, from after the opening quote. Returns what follows the closing one. */
 static char *unquote(char *text)
 {
-	char *out = text, *rest;
+	char *out, *rest;
 
+	text += strcspn(text, "\"\\");
+	out = text;
 	while (*text && *text != '"') {
 		unsigned long byte = 0;
 
@@ -44,23 +46,25 @@ struct record *record_parse(const char *line)
 	struct record *record;
 	char *text;
 
-	for (const char *c = line; *c; c++)
-		most_fields += *c == '=';
+	for (const char *c = line; (c = strchr(c, '=')); c++)
+		most_fields++;
 	size = sizeof(*record) + most_fields * sizeof(struct field) + len + 1;
-	record = xzalloc(size);
-	record->size = size;
+	record = must(malloc(size));
+	*record = (struct record){ .size = size };
 	text = memcpy(record->fields + most_fields, line, len + 1);
 	record->type = text;
 	text = cut(text, SEPARATORS);
 	while (*text) {
 		struct field *field = &record->fields[record->nr_fields];
+		char *end = text + strcspn(text, "=" SEPARATORS);
 
-		if (text[strcspn(text, "=" SEPARATORS)] != '=') {
-			text = cut(text, SEPARATORS);
+		if (*end != '=') {
+			text = cut(end, SEPARATORS);
 			continue;
 		}
 		field->key = text;
-		text = cut(text, "=");
+		*end = '\0';
+		text = end + 1;
 		field->quoted = *text == '"';
 		field->value = text + field->quoted;
 		text = field->quoted ? unquote(text + 1) : cut(text, SEPARATORS);
@@ -71,7 +75,7 @@ struct record *record_parse(const char *line)
 
 struct record *record_copy(const struct record *record)
 {
-	struct record *copy = memcpy(xzalloc(record->size), record, record->size);
+	struct record *copy = xmemdup(record, record->size);
 	const char *old_base = (const char *)record, *base = (const char *)copy;
 
 	copy->type = base + (record->type - old_base);
@@ -84,8 +88,8 @@ struct record *record_copy(const struct record *record)
 
 struct record *record_read(FILE *file)
 {
-	char *line __autofree = NULL;
-	size_t room = 0;
+	static size_t room;
+	static char *line;
 
 	if (getline(&line, &room, file) >= 0)
 		return record_parse(line);
@@ -102,7 +106,7 @@ bool record_is(const struct record *record, const char *type)
 const char *record_find(const struct record *record, const char *key)
 {
 	for (size_t i = 0; i < record->nr_fields; i++)
-		if (!strcmp(record->fields[i].key, key))
+		if (*record->fields[i].key == *key && !strcmp(record->fields[i].key, key))
 			return record->fields[i].value;
 	return NULL;
 }
@@ -114,14 +118,10 @@ const char *record_text(const struct record *record, const char *key)
 
 s128 record_integer(const struct record *record, const char *key)
 {
+	const char *text = record_find(record, key);
 	s128 value;
 
-	return scan_integer(record_text(record, key), &value) ? value : 0;
-}
-
-static const char *key_after(const struct field *field, const char *prefix)
-{
-	return strncmp(field->key, prefix, strlen(prefix)) ? NULL : field->key + strlen(prefix);
+	return text && scan_integer(text, &value) ? value : 0;
 }
 
 struct json_object *record_json(const struct record *record, const char *prefix)
@@ -130,7 +130,7 @@ struct json_object *record_json(const struct record *record, const char *prefix)
 
 	for (size_t i = 0; i < record->nr_fields; i++) {
 		const struct field *field = &record->fields[i];
-		const char *key = key_after(field, prefix), *end;
+		const char *key = skip_prefix(field->key, prefix), *end;
 		s128 value;
 
 		if (!key)
@@ -148,7 +148,7 @@ char *record_pairs(const struct record *record, const char *prefix)
 
 	for (size_t i = 0; i < record->nr_fields; i++) {
 		const struct field *field = &record->fields[i];
-		const char *key = key_after(field, prefix), *quote = field->quoted ? "\"" : "";
+		const char *key = skip_prefix(field->key, prefix), *quote = field->quoted ? "\"" : "";
 
 		if (key)
 			append(&pairs, "%s%s=%s%s%s", *pairs ? " " : "", key, quote, field->value,

@@ -8,6 +8,9 @@
 
 #include "util/util.h"
 
+/* What the keys of a marker's arguments begin with. */
+#define RECORD_ARG "arg."
+
 struct field {
 	const char *key, *value;
 	bool quoted;
@@ -31,7 +34,7 @@ const char *record_find(const struct record *record, const char *key);
 const char *record_text(const struct record *record, const char *key);
 s128 record_integer(const struct record *record, const char *key);
 
-/* The fields whose keys start with @prefix, such as "arg.", as a JSON object. */
+/* The fields whose keys start with @prefix, such as RECORD_ARG, as a JSON object. */
 struct json_object *record_json(const struct record *record, const char *prefix);
 /* The same as "fd=3 name="a b"". For the caller to free, and to make safe. */
 char *record_pairs(const struct record *record, const char *prefix);

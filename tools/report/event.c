@@ -7,6 +7,7 @@
 #include "event.h"
 #include "util/jsonl.h"
 #include "util/text.h"
+#include "util/units.h"
 
 /* Of common_flags, as in include/linux/trace_events.h. */
 #define TRACE_FLAG_HARDIRQ	0x08
@@ -57,6 +58,7 @@ struct layout {
 	char *name;
 	struct tep_format_field *head[NR_HEADS];
 	struct list args;
+	struct json_object *scratch[2];
 };
 
 struct decoder {
@@ -86,6 +88,8 @@ void decoder_free(struct decoder *decoder)
 		if (!decoder->layouts[i])
 			continue;
 		list_clear(&decoder->layouts[i]->args, NULL);
+		json_object_put(decoder->layouts[i]->scratch[false]);
+		json_object_put(decoder->layouts[i]->scratch[true]);
 		free(decoder->layouts[i]->name);
 		free(decoder->layouts[i]);
 	}
@@ -262,41 +266,48 @@ bool event_decode(struct event *event, struct decoder *decoder, struct tep_recor
 	return event->kind != KIND_INTERVAL || decode_interval(event);
 }
 
-static struct json_object *field_json(const struct event *event, const struct tep_format_field *field)
+static void set_field(struct json_object *args, const struct event *event,
+		      const struct tep_format_field *field)
 {
+	char *key __autofree = text_is_plain(field->name) ? NULL : text_utf8(field->name);
 	char *text __autofree = NULL;
 	struct bytes bytes = field_bytes(event, field);
 
-	if (!bytes.at)
-		return NULL;
-	if (field->flags & TEP_FIELD_IS_STRING && strstr(field->type, "char") &&
-	    !strstr(field->type, "unsigned")) {
-		text = must(strndup(bytes.at, bytes.size));
+	if (!bytes.at) {
+		text = NULL;
+	} else if (field->flags & TEP_FIELD_IS_STRING && strstr(field->type, "char") &&
+		   !strstr(field->type, "unsigned")) {
+		text = xstrndup(bytes.at, bytes.size);
 	} else if (field->flags & TEP_FIELD_IS_ARRAY || bytes.size > sizeof(u64)) {
 		text = xzalloc(2 * bytes.size + 1);
 		for (size_t i = 0; i < bytes.size; i++)
 			sprintf(text + 2 * i, "%02x", (unsigned char)bytes.at[i]);
 	} else if (field->flags & TEP_FIELD_IS_POINTER) {
-		text = xasprintf("0x%llx", (u64)field_number(event, field));
+		text = xstrdup(format_hex(field_number(event, field)).text);
 	} else {
-		return jsonl_integer(field_number(event, field));
+		jsonl_set_integer(args, key ?: field->name, field_number(event, field));
+		return;
 	}
-	return jsonl_text(text);
+	jsonl_set_text(args, key ?: field->name, text);
 }
 
-struct json_object *event_args(const struct event *event)
+void event_set_args(struct json_object *args, const struct event *event)
 {
-	struct json_object *args = jsonl_object();
 	const struct tep_format_field *field;
 
 	if (event->kind == KIND_PRINT)
 		jsonl_set_text(args, "text", event_text(event));
-	list_for_each(field, &event->layout->args) {
-		char *key __autofree = text_utf8(field->name);
+	list_for_each(field, &event->layout->args)
+		set_field(args, event, field);
+}
 
-		jsonl_set(args, key, field_json(event, field));
-	}
-	return args;
+struct json_object *event_scratch(const struct event *event)
+{
+	struct json_object **object = &event->layout->scratch[event_ended_away(event)];
+
+	if (!*object)
+		*object = jsonl_object();
+	return *object;
 }
 
 /* The text of an interval or a point is its head, then ": " or " -> ", then the marker's own words. */
@@ -332,15 +343,17 @@ const char *event_text(const struct event *event)
 	return event->layout->head[INTERVAL_ID] ? skip_head(event, text->buffer) : text->buffer;
 }
 
-bool event_stayed(const struct event *event)
+bool event_ended_away(const struct event *event)
 {
 	const struct place *start = &event->starter, *end = &event->place;
 
-	if (start->context != end->context)
+	if (event->kind != KIND_INTERVAL)
 		return false;
-	if (start->context != IN_TASK)
-		return start->cpu == end->cpu;
-	return start->pid == end->pid && (start->pid || start->cpu == end->cpu);
+	if (start->context != end->context)
+		return true;
+	if (start->context == IN_TASK && (start->pid || end->pid))
+		return start->pid != end->pid;
+	return start->cpu != end->cpu;
 }
 
 u64 event_start_ns(const struct event *event)

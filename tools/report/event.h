@@ -5,6 +5,7 @@
 
 #include <json-c/json_types.h>
 
+#include "util/context.h"
 #include "util/map.h"
 
 struct tep_handle;
@@ -18,9 +19,6 @@ enum event_kind {
 	KIND_PRINT,		/* a line written to trace_marker */
 	KIND_KERNEL,		/* any other trace event */
 };
-
-/* As the field start_context numbers them. */
-enum context { IN_TASK, IN_SOFTIRQ, IN_HARDIRQ, IN_NMI, NR_CONTEXTS };
 
 extern const char *const event_kind_names[];
 extern const char *const context_names[NR_CONTEXTS];
@@ -49,7 +47,7 @@ struct event {
 	long long lost_before;
 
 	struct decoder *decoder;
-	const struct layout *layout;
+	struct layout *layout;
 	struct tep_record *record;
 };
 
@@ -58,12 +56,17 @@ void decoder_free(struct decoder *decoder);
 /* Returns false if @record does not fit its format, or has none. */
 bool event_decode(struct event *event, struct decoder *decoder, struct tep_record *record);
 
-/* The marker's or the trace event's own fields, by name. */
-struct json_object *event_args(const struct event *event);
+/* Sets the marker's or the trace event's own fields in @args, by name. */
+void event_set_args(struct json_object *args, const struct event *event);
 /* The same as text, not yet safe to print. It lasts until the next call. */
 const char *event_text(const struct event *event);
-/* Whether an interval began and ended in one task, or in one kind of interrupt on one CPU. */
-bool event_stayed(const struct event *event);
+/*
+ * An object that the decoder keeps for all events that have the same format, and agree
+ * in event_ended_away(). To set the same keys again is far cheaper than to make a new one.
+ */
+struct json_object *event_scratch(const struct event *event);
+/* Whether it is an interval that ended in another task or context, or in another CPU's interrupt. */
+bool event_ended_away(const struct event *event);
 u64 event_start_ns(const struct event *event);
 
 #endif

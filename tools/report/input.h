@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reads a trace.dat: all of its buffers, in the order of time. */
+/* The events of a recording, and an account of those that it lacks. */
 #ifndef KMARK_REPORT_INPUT_H
 #define KMARK_REPORT_INPUT_H
 
+#include "dat_file.h"
 #include "event.h"
+
+/* What the lines that kmark record adds to its file begin with. */
+#define RECORDER_NOTE "kmark: "
 
 struct input {
 	const char *path;
@@ -12,9 +16,11 @@ struct input {
 	u64 lost;
 	bool lost_more;				/* the kernel did not count them all */
 	u64 missing;				/* were recorded, and are not in the file */
+	bool unreadable;			/* so are others, of unknown number */
 
 	/* Private. */
-	struct list handles, recorder_notes;
+	struct dat_file file;
+	struct list recorder_notes;
 	struct decoder *decoder;
 	u64 recorded, unrecorded;
 	void (*visit)(const struct event *event, void *context);

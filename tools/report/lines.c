@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A line for each event, as text or as JSON. */
-#include <string.h>
 
 #include "report.h"
 #include "util/jsonl.h"
@@ -22,20 +21,13 @@ void report_print_json(const struct event *event, void *out)
 {
 	if (event->lost_before)
 		print_loss_json(event, out);
-	jsonl_print(report_event_json(event), out);
+	jsonl_show(report_set_event(event_scratch(event), event), out);
 }
 
 static void print_time_and_cpu(const struct event *event, FILE *out)
 {
 	fprintf(out, "%6llu.%09llu [%03d] ", event->time_ns / NSEC_PER_SEC,
 		event->time_ns % NSEC_PER_SEC, event->place.cpu);
-}
-
-static void print_safely(const char *text, FILE *out)
-{
-	char *safe __autofree = text_safe(text);
-
-	fputs(safe, out);
 }
 
 void report_print_text(const struct event *event, void *out)
@@ -53,7 +45,7 @@ void report_print_text(const struct event *event, void *out)
 	print_time_and_cpu(event, out);
 	fprintf(out, "%15s-%-7d ", comm, place->pid);
 	free(comm);
-	print_safely(event->name, out);
+	text_print(event->name, out);
 	if (event->kind == KIND_INTERVAL)
 		fprintf(out, " %s", format_ns(event->duration_ns).text);
 	else if (event->kind == KIND_STEP)
@@ -62,7 +54,7 @@ void report_print_text(const struct event *event, void *out)
 		fprintf(out, " (%s)", context_names[place->context]);
 	if (*text)
 		fputs(": ", out);
-	print_safely(text, out);
+	text_print(text, out);
 	fputc('\n', out);
 }
 

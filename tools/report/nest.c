@@ -13,7 +13,6 @@
 
 #define START_BITS	16
 #define MAX_FINISHED	1024
-#define UNKNOWN_COMM	"<...>"	/* as libtraceevent has it */
 
 /* A recorded start. One that is pushed out by another is estimated, as if it had not been. */
 struct start {
@@ -41,19 +40,17 @@ struct spooled {
 static struct thread *thread_at(struct nest *nest, const struct place *place)
 {
 	bool is_task = place->context == IN_TASK && place->pid;
-	struct thread *thread;
-	char key[32];
+	u64 key = is_task ? (uint32_t)place->pid : (1ULL + place->context) << 32 | (uint32_t)place->cpu;
+	struct thread *thread = index_get(&nest->by_key, key);
 
-	snprintf(key, sizeof(key), "%c%x", is_task ? 't' : '0' + place->context,
-		 is_task ? place->pid : place->cpu);
-	thread = map_get(&nest->threads, key);
 	if (!thread) {
 		thread = xzalloc(sizeof(*thread));
 		thread->place = (struct place){ is_task ? place->pid : 0, place->cpu, place->context, NULL };
-		thread->index = nest->threads.values.count;
+		thread->key = key;
 		if (place->context != IN_TASK)
 			thread->name = xasprintf("[%s]", context_names[place->context]);
-		map_add(&nest->threads, key, thread);
+		index_put(&nest->by_key, thread);
+		list_add(&nest->threads, thread);
 	}
 	if (!thread->name || (is_task && strcmp(place->comm, UNKNOWN_COMM) && strcmp(place->comm, thread->name))) {
 		free(thread->name);
@@ -113,7 +110,7 @@ static void cover_children(struct span *span)
 static void add_interval(struct nest *nest, const struct event *event, const char *detail)
 {
 	struct start *start = start_of(nest, event->interval_id);
-	bool roams = event->keyed || !event_stayed(event);
+	bool roams = event->keyed || event_ended_away(event);
 	bool exact = start->valid && start->interval_id == event->interval_id &&
 		     start->time_ns <= event->time_ns;
 	struct span span = {
@@ -271,7 +268,7 @@ static void place_span(struct nest *nest, struct span *span, const char *name,
 	span->self_ns = span->duration_ns;
 	visitor->enter(visitor->context, span, parent, name, name + strlen(name) + 1);
 	if (span->shape == SPAN_NESTED)
-		list_add(&span->thread->open, memcpy(xzalloc(sizeof(*span)), span, sizeof(*span)));
+		list_add(&span->thread->open, xmemdup(span, sizeof(*span)));
 	else
 		leave(visitor, span);
 }
@@ -280,7 +277,7 @@ void nest_walk(struct nest *nest, const struct nest_visitor *visitor)
 {
 	struct thread *thread;
 
-	list_for_each(thread, &nest->threads.values) {
+	list_for_each(thread, &nest->threads) {
 		thread->too_deep = 0;
 		nest->unended += thread->begun.count;
 		while (thread->begun.count)
@@ -293,7 +290,7 @@ void nest_walk(struct nest *nest, const struct nest_visitor *visitor)
 		place_span(nest, &spooled.span, spool_pop(&nest->spool, spooled.text_size), visitor);
 		progress_step("nesting", done, nest->nr_spans);
 	}
-	list_for_each(thread, &nest->threads.values)
+	list_for_each(thread, &nest->threads)
 		unwind(thread, NULL, visitor);
 	progress_end();
 }
@@ -327,7 +324,8 @@ static void free_thread(void *item)
 
 void nest_clear(struct nest *nest)
 {
-	map_clear(&nest->threads, free_thread);
+	index_clear(&nest->by_key, free_thread);
+	list_clear(&nest->threads, NULL);
 	spool_clear(&nest->spool);
 	free(nest->starts);
 	*nest = (struct nest){};

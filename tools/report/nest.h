@@ -5,14 +5,15 @@
 
 #include "event.h"
 #include "spool.h"
+#include "util/index.h"
 
 #define NEST_MAX_DEPTH 512
 
 /* A task; or, since they have no task of their own, a CPU's idle loop or one kind of its interrupts. */
 struct thread {
+	u64 key;
 	struct place place;
 	int tgid;		/* 0 unless one of its B| lines said */
-	size_t index;
 	char *name;
 
 	/* Private. */
@@ -41,10 +42,11 @@ struct span {
 
 /* All zeroes is an empty one. */
 struct nest {
-	struct map threads;
+	struct list threads;
 	u64 stray_ends, unended, too_deep, crossing, roaming;
 
 	/* Private. */
+	struct index by_key;
 	struct spool spool;
 	u64 nr_spans;
 	struct start *starts;

@@ -15,15 +15,10 @@ struct timeline {
 	u64 last_async_id;
 };
 
-static const char *as_text(struct json_object *object)
-{
-	return must((void *)json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
-}
-
 static void add_event(const struct event *event, void *context)
 {
 	struct timeline *timeline = context;
-	struct json_object *args = event_args(event);
+	struct json_object *args = event_scratch(event);
 
 	if (event->lost_before) {
 		struct event loss = {
@@ -36,13 +31,13 @@ static void add_event(const struct event *event, void *context)
 
 		nest_add(&timeline->nest, &loss, event->lost_before > 0 ? count : NULL);
 	}
+	event_set_args(args, event);
 	if (event->kind == KIND_INTERVAL) {
 		jsonl_set_integer(args, "duration_ns", event->duration_ns);
 		jsonl_set_integer(args, "start_pid", event->starter.pid);
 		jsonl_set_text(args, "start_comm", event->starter.comm);
 	}
-	nest_add(&timeline->nest, event, as_text(args));
-	json_object_put(args);
+	nest_add(&timeline->nest, event, jsonl_string(args));
 }
 
 static int tid_of(const struct thread *thread)
@@ -62,7 +57,7 @@ static void begin_object(FILE *out, char phase, const char *name, int pid, int t
 {
 	struct json_object *text = jsonl_text(name);
 
-	fprintf(out, ",\n{\"ph\":\"%c\",\"name\":%s,\"pid\":%d,\"tid\":%d", phase, as_text(text), pid, tid);
+	fprintf(out, ",\n{\"ph\":\"%c\",\"name\":%s,\"pid\":%d,\"tid\":%d", phase, jsonl_string(text), pid, tid);
 	json_object_put(text);
 }
 
@@ -86,14 +81,13 @@ static void print_async(struct timeline *timeline, char phase, const char *name,
 	end_object(timeline->out, "async", time_ns, args);
 }
 
-static void print_span(void *context, struct span *span, const struct span *parent,
+static void print_span(void *context, struct span *span, const struct span *parent __always_unused,
 		       const char *name, const char *args)
 {
 	const struct thread *thread = span->thread;
 	struct timeline *timeline = context;
 	FILE *out = timeline->out;
 
-	(void)parent;
 	if (span->shape == SPAN_INSTANT) {
 		begin_object(out, 'i', name, pid_of(thread), tid_of(thread));
 		fputs(",\"s\":\"t\"", out);
@@ -115,7 +109,7 @@ static void print_name(FILE *out, const char *what, int pid, int tid, const char
 
 	jsonl_set_text(args, "name", name);
 	begin_object(out, 'M', what, pid, tid);
-	end_object(out, "__metadata", 0, as_text(args));
+	end_object(out, "__metadata", 0, jsonl_string(args));
 	json_object_put(args);
 }
 
@@ -140,13 +134,13 @@ void report_perfetto(struct report *report)
 	fprintf(timeline.out, "{\"traceEvents\":[\n"
 		"{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%d,\"args\":{\"name\":\"CPUs\"}}", CPUS_PID);
 	print_name(timeline.out, "process_name", ASYNC_PID, ASYNC_PID, "Asynchronous intervals");
-	list_for_each(thread, &timeline.nest.threads.values)
+	list_for_each(thread, &timeline.nest.threads)
 		print_thread_name(timeline.out, thread);
 	nest_walk(&timeline.nest, &(struct nest_visitor){ print_span, NULL, &timeline });
 	nest_notes(&timeline.nest, &report->notes);
 
 	totals = report_totals(report);
-	fprintf(timeline.out, "\n],\"displayTimeUnit\":\"ns\",\"otherData\":%s}\n", as_text(totals));
+	fprintf(timeline.out, "\n],\"displayTimeUnit\":\"ns\",\"otherData\":%s}\n", jsonl_string(totals));
 	json_object_put(totals);
 	nest_clear(&timeline.nest);
 }

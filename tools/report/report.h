@@ -30,8 +30,8 @@ struct json_object *report_totals(const struct report *report);
 /* Print an event, and any loss just before it, to the FILE @out. */
 void report_print_text(const struct event *event, void *out);
 void report_print_json(const struct event *event, void *out);
-/* An event as --json shows it. */
-struct json_object *report_event_json(const struct event *event);
+/* Fills in @object with an event as --json shows it, and returns it. */
+struct json_object *report_set_event(struct json_object *object, const struct event *event);
 /* Walks @nest, adds its stacks to @flame, and notes what did not balance. */
 void report_build_stacks(struct report *report, struct nest *nest, struct flame *flame);
 

@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "spool.h"
+#include "util/file.h"
 #include "util/text.h"
 
 #define CHUNK (1UL << 20)
@@ -27,10 +27,10 @@ static __noreturn void fail(void)
 static FILE *file_at_top(struct spool *spool)
 {
 	if (!spool->file) {
-		char *path __autofree = xasprintf("%s/kmark.XXXXXX", directory());
-		int fd = mkstemp(path);
+		char *prefix __autofree = xasprintf("%s/kmark", directory());
+		int fd = file_open_scratch(prefix);
 
-		if (fd < 0 || unlink(path))
+		if (fd < 0)
 			fail();
 		spool->file = must(fdopen(fd, "w+"));
 	}

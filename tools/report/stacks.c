@@ -11,23 +11,21 @@ static bool is_frame(const struct span *span)
 }
 
 static void enter_frame(void *context, struct span *span, const struct span *parent,
-			const char *name, const char *detail)
+			const char *name, const char *detail __always_unused)
 {
 	struct flame *flame = context;
 	struct flame_node *caller;
 
-	(void)detail;
 	if (!is_frame(span))
 		return;
 	caller = parent ? parent->data : flame_callee(&flame->root, span->thread->name, FRAME_TASK);
 	span->data = flame_callee(caller, name, span->kind == KIND_PRINT ? FRAME_USER : FRAME_MARKER);
 }
 
-static void leave_frame(void *context, const struct span *span)
+static void leave_frame(void *context __always_unused, const struct span *span)
 {
 	struct flame_node *node = span->data;
 
-	(void)context;
 	if (node) {
 		node->count++;
 		node->ns += span->self_ns;

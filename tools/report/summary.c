@@ -23,7 +23,7 @@ static void print_json(const struct report *report, const struct tally *tally, F
 
 static void add_time_cell(struct table *table, const struct tally_row *row, s128 ns)
 {
-	table_cell(table, "%s", row->hist.count ? format_ns(ns).text : "");
+	table_text(table, row->hist.count ? format_ns(ns).text : "");
 }
 
 static void print_overview(const struct tally *tally, FILE *out)
@@ -35,8 +35,8 @@ static void print_overview(const struct tally *tally, FILE *out)
 	list_for_each(row, &tally->rows.values) {
 		const struct hist *hist = &row->hist;
 
-		table_cell(&table, "%s", row->name);
-		table_cell(&table, "%s", event_kind_names[row->kind]);
+		table_text(&table, row->name);
+		table_text(&table, event_kind_names[row->kind]);
 		table_cell(&table, "%llu", row->count);
 		add_time_cell(&table, row, hist->min);
 		add_time_cell(&table, row, hist->count ? hist_percentile(hist, 50) : 0);
@@ -57,11 +57,11 @@ static void print_interval(const struct tally_row *row, FILE *out)
 	fputc('\n', out);
 	table_columns(&table, ">SLOWEST >STARTED >PID COMM ARGUMENTS");
 	for (const struct slow *slow = row->slowest; slow < row->slowest + row->nr_slowest; slow++) {
-		table_cell(&table, "%s", format_ns(slow->duration_ns).text);
-		table_cell(&table, "%s", format_seconds(slow->start_ns).text);
+		table_text(&table, format_ns(slow->duration_ns).text);
+		table_text(&table, format_seconds(slow->start_ns).text);
 		table_cell(&table, "%d", slow->starter.pid);
-		table_cell(&table, "%s", slow->starter.comm);
-		table_cell(&table, "%s", slow->text);
+		table_text(&table, slow->starter.comm);
+		table_text(&table, slow->text);
 	}
 	table_print(&table, out, 2);
 }
@@ -72,7 +72,8 @@ static void print_text(const struct input *input, const struct tally *tally, FIL
 
 	fprintf(out, "%llu event%s in %s, %s%llu lost\n\n", input->nr_events, plural(input->nr_events),
 		format_ns(input->last_ns - input->first_ns).text,
-		input->lost_more ? "more than " : "", input->lost + input->missing);
+		input->lost_more || input->unreadable ? "more than " : "",
+		input->lost + input->missing);
 	print_overview(tally, out);
 	list_for_each(row, &tally->rows.values)
 		if (row->kind == KIND_INTERVAL)

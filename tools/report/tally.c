@@ -82,7 +82,7 @@ static void keep_if_slow(struct tally_row *row, const struct event *event)
 		.start_ns = event_start_ns(event),
 		.starter = event->starter,
 		.text = xstrdup(event_text(event)),
-		.json = report_event_json(event),
+		.json = report_set_event(jsonl_object(), event),
 	};
 	row->slowest[at].starter.comm = xstrdup(event->starter.comm);
 }

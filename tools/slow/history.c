@@ -71,7 +71,7 @@ static struct record *parse_text(struct tep_event *event, struct tep_record *rec
 	int length = 0;
 	const char *text = tep_get_field_raw(NULL, event, "text", record, &length, 0);
 
-	line = must(strndup(text ?: "", length));
+	line = xstrndup(text ?: "", length);
 	return record_parse(line);
 }
 

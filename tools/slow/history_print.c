@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "history_print.h"
 #include "proc/catalog.h"
@@ -9,117 +7,24 @@
 #include "util/text.h"
 #include "util/units.h"
 
-#define ARG		"arg."
-#define BYTES_A_ROW	16
 /* The width of the column of times. */
 #define MARGIN		12
 
-void byte_fields_learn(struct byte_fields *fields, const char *name)
-{
-	const struct marker *marker;
-	const struct record *site;
-	struct catalog catalog;
-
-	if (map_get(&fields->by_name, name))
-		return;
-	catalog_load(&catalog);
-	list_for_each(marker, &catalog.markers.values) {
-		char *types;
-
-		if (map_get(&fields->by_name, marker->name))
-			continue;
-		types = xstrdup(",");
-		list_for_each(site, &marker->sites)
-			append(&types, "%s,", record_text(site, "fields"));
-		map_add(&fields->by_name, marker->name, types);
-	}
-	catalog_clear(&catalog);
-	if (!map_get(&fields->by_name, name))
-		map_add(&fields->by_name, name, xstrdup(""));
-}
-
-void byte_fields_clear(struct byte_fields *fields)
-{
-	map_clear(&fields->by_name, free);
-}
-
-static const char *arg_name(const struct field *field)
-{
-	return strncmp(field->key, ARG, strlen(ARG)) ? NULL : field->key + strlen(ARG);
-}
-
-/* Returns what follows the bytes of "de ad be ef". */
-static const char *scan_bytes(const char *text, unsigned char *bytes, size_t *count)
-{
-	for (*count = 0; isxdigit((unsigned char)text[0]) && isxdigit((unsigned char)text[1]);) {
-		bytes[(*count)++] = strtoul((char[]){ text[0], text[1], '\0' }, NULL, 16);
-		text += text[2] == ' ' ? 3 : 2;
-	}
-	return text;
-}
-
-static void print_row(const unsigned char *bytes, size_t offset, size_t count, FILE *out)
-{
-	fprintf(out, "%*s  %04zx ", MARGIN + 2, "", offset);
-	for (size_t i = 0; i < BYTES_A_ROW; i++) {
-		fputs(i == BYTES_A_ROW / 2 ? "  " : " ", out);
-		if (i < count)
-			fprintf(out, "%02x", bytes[i]);
-		else
-			fputs("  ", out);
-	}
-	fputs("  |", out);
-	for (size_t i = 0; i < count; i++)
-		fputc(bytes[i] >= ' ' && bytes[i] <= '~' ? bytes[i] : '.', out);
-	fputs("|\n", out);
-}
-
-/* Returns false, having printed nothing, for a field of another type. */
-static bool dump_bytes(const struct field *field, const char *types, FILE *out)
-{
-	unsigned char *bytes __autofree = xzalloc(strlen(field->value) + 1);
-	char *type __autofree = xasprintf(",%s:bytes,", arg_name(field));
-	size_t count;
-	const char *rest = scan_bytes(field->value, bytes, &count);
-	bool truncated = !strcmp(rest, "..."), unreadable = !strcmp(rest, "(efault)");
-
-	if (!field->quoted || !strstr(types, type) || (*rest && !truncated && !unreadable))
-		return false;
-	fprintf(out, "%*s%s: %zu byte%s%s%s\n", MARGIN + 2, "", arg_name(field), count, plural(count),
-		truncated ? ", and more that did not fit" : "",
-		unreadable ? ", then unreadable memory (efault)" : "");
-	for (size_t at = 0; at < count; at += BYTES_A_ROW)
-		print_row(bytes + at, at, MIN(count - at, BYTES_A_ROW), out);
-	return true;
-}
-
-static __printf(2, 3) void print_safely(FILE *out, const char *fmt, ...)
-{
-	char *text __autofree, *safe __autofree;
-	va_list args;
-
-	va_start(args, fmt);
-	text = xvasprintf(fmt, args);
-	va_end(args);
-	safe = text_safe(text);
-	fputs(safe, out);
-}
-
-/* One line, and below it the fields that are bytes. */
-static void print_point(const char *time, const char *label, const struct record *record,
-			const char *types, FILE *out)
+/* The rest of the line, and below it the fields that are bytes. */
+static void print_args(const char *name, const struct record *record,
+		       const struct byte_fields *fields, FILE *out)
 {
 	char *dumps __autofree = NULL;
 	size_t size;
 	FILE *below = must(open_memstream(&dumps, &size));
 
-	print_safely(out, "%*s  %s", MARGIN, time, label);
 	for (size_t i = 0; i < record->nr_fields; i++) {
 		const struct field *field = &record->fields[i];
+		const char *label = skip_prefix(field->key, RECORD_ARG);
 		const char *quote = field->quoted ? "\"" : "";
 
-		if (arg_name(field) && !dump_bytes(field, types, below))
-			print_safely(out, " %s=%s%s%s", arg_name(field), quote, field->value, quote);
+		if (label && !byte_fields_dump(fields, name, field, below, MARGIN + 2))
+			text_printf(out, " %s=%s%s%s", label, quote, field->value, quote);
 	}
 	fclose(below);
 	fprintf(out, "%s\n%s", record_find(record, "cut") ? " (its arguments did not fit)" : "",
@@ -127,7 +32,7 @@ static void print_point(const char *time, const char *label, const struct record
 }
 
 static void print_record(const struct history *history, const struct record *record,
-			 const char *types, FILE *out)
+			 const struct byte_fields *fields, FILE *out)
 {
 	char *time __autofree = NULL;
 	const char *label = "start";
@@ -142,7 +47,8 @@ static void print_record(const struct history *history, const struct record *rec
 		time = xasprintf("+%s", format_ns(history_ns(history)).text);
 		label = "end";
 	}
-	print_point(time ?: "0", label, record, types, out);
+	text_printf(out, "%*s  %s", MARGIN, time ?: "0", label);
+	print_args(record_text(history_head(history), "name"), record, fields, out);
 }
 
 static const char *member(struct json_object *object, const char *key)
@@ -161,10 +67,10 @@ static void print_stack(struct json_object *task, const char *key, const char *t
 		struct json_object *frame = json_object_array_get_idx(stack, i);
 		const char *object = member(frame, "object");
 
-		print_safely(out, "    %s+0x%llx", member(frame, "function") ?: "?",
-			     (u64)json_object_get_uint64(json_object_object_get(frame, "offset")));
+		text_printf(out, "    %s+0x%llx", member(frame, "function") ?: "?",
+			    (u64)json_object_get_uint64(json_object_object_get(frame, "offset")));
 		if (object)
-			print_safely(out, "  %s", object);
+			text_printf(out, "  %s", object);
 		fputs(member(frame, "inferred") ? "  (inferred)\n" : "\n", out);
 	}
 }
@@ -172,13 +78,13 @@ static void print_stack(struct json_object *task, const char *key, const char *t
 static void print_task(struct json_object *task, FILE *out)
 {
 	if (member(task, "state")) {
-		print_safely(out, "  the task is in state %s", member(task, "state"));
+		text_printf(out, "  the task is in state %s", member(task, "state"));
 		fputc('\n', out);
 	}
 	print_stack(task, "kernel_stack", "kernel stack", out);
 	print_stack(task, "user_stack", "user stack", out);
 	if (member(task, "stack_note")) {
-		print_safely(out, "  %s", member(task, "stack_note"));
+		text_printf(out, "  %s", member(task, "stack_note"));
 		fputc('\n', out);
 	}
 }
@@ -189,16 +95,16 @@ void history_print_text(const struct history *history, const struct byte_fields 
 	const char *name = record_text(head, "name");
 	u64 lost = record_integer(head, "lost");
 
-	print_safely(out, "%s %s %s%s, pid %s (%s)", history_type(history), name,
-		     record_is(head, "slow") ? "took " : "for ", format_ns(history_ns(history)).text,
-		     record_text(head, "pid"), record_text(head, "comm"));
+	text_printf(out, "%s %s %s%s, pid %s (%s)", history_type(history), name,
+		    record_is(head, "slow") ? "took " : "for ", format_ns(history_ns(history)).text,
+		    record_text(head, "pid"), record_text(head, "comm"));
 	if (record_find(head, "cpu"))
-		print_safely(out, ", CPU %s", record_text(head, "cpu"));
+		text_printf(out, ", CPU %s", record_text(head, "cpu"));
 	if (record_find(head, "file"))
-		print_safely(out, ", %s:%s", record_text(head, "file"), record_text(head, "line"));
+		text_printf(out, ", %s:%s", record_text(head, "file"), record_text(head, "line"));
 	fputc('\n', out);
 	list_for_each(record, &history->records)
-		print_record(history, record, map_get(&fields->by_name, name) ?: "", out);
+		print_record(history, record, fields, out);
 	if (lost)
 		fprintf(out, "  %llu record%s of this history found no room\n", lost, plural(lost));
 	if (history->task)
@@ -208,7 +114,7 @@ void history_print_text(const struct history *history, const struct byte_fields 
 
 static void set_args(struct json_object *object, const char *key, const struct record *record)
 {
-	jsonl_set(object, key, record_json(record, ARG));
+	jsonl_set(object, key, record_json(record, RECORD_ARG));
 	if (record_find(record, "cut"))
 		jsonl_set_bool(object, "cut", true);
 }
@@ -253,9 +159,7 @@ void history_print_json(const struct history *history, FILE *out)
 		else if (record_is(record, "end"))
 			set_args(object, "end_args", record);
 	}
-	if (history->task) {
-		json_object_object_foreach(history->task, key, value)
-			jsonl_set(object, key, json_object_get(value));
-	}
+	if (history->task)
+		jsonl_merge(object, history->task);
 	jsonl_print(object, out);
 }

@@ -2,18 +2,17 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "hook.h"
+#include "util/child.h"
 #include "util/units.h"
 
 #define PATIENCE_NS	(2 * NSEC_PER_SEC)
 #define POLL_MS		10
-#define ARG		"arg."
 #define ARG_VARIABLE	"KMARK_ARG_"
 
 struct call {
@@ -37,7 +36,7 @@ static bool is_overridden(const struct list *environment, const char *variable)
 	list_for_each(ours, environment)
 		if (!strncmp(ours, variable, strcspn(ours, "=") + 1))
 			return true;
-	return !strncmp(variable, ARG_VARIABLE, strlen(ARG_VARIABLE));
+	return skip_prefix(variable, ARG_VARIABLE);
 }
 
 static void fill_environment(struct list *environment, const struct history *history)
@@ -49,49 +48,34 @@ static void fill_environment(struct list *environment, const struct history *his
 	list_add(environment, xasprintf("KMARK_DURATION_NS=%llu", history_ns(history)));
 	list_add(environment, xasprintf("KMARK_PID=%s", record_text(head, "pid")));
 	list_add(environment, xasprintf("KMARK_COMM=%s", record_text(head, "comm")));
-	for (const struct field *field = head->fields; field < head->fields + head->nr_fields; field++)
-		if (!strncmp(field->key, ARG, strlen(ARG)))
-			list_add(environment, xasprintf(ARG_VARIABLE "%s=%s",
-							field->key + strlen(ARG), field->value));
+	for (size_t i = 0; i < head->nr_fields; i++) {
+		const char *name = skip_prefix(head->fields[i].key, RECORD_ARG);
+
+		if (name)
+			list_add(environment, xasprintf(ARG_VARIABLE "%s=%s", name, head->fields[i].value));
+	}
 	for (char **variable = environ; *variable; variable++)
 		if (!is_overridden(environment, *variable))
 			list_add(environment, xstrdup(*variable));
 	list_add(environment, NULL);
 }
 
-/* Returns 0 or an errno. */
-static int spawn(const char *command, const struct call *call, int input, pid_t *pid)
-{
-	char *const argv[] = { "sh", "-c", (char *)command, NULL };
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	sigset_t none;
-	int error;
-
-	sigemptyset(&none);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-	/* Standard output is for reports alone. */
-	posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-	error = posix_spawn(pid, "/bin/sh", &actions, &attributes, argv,
-			    (char **)call->environment.items);
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attributes);
-	return error;
-}
-
 static void start(struct hook *hook, const struct call *call)
 {
 	/* Unlike a pipe, a file cannot block us if the command does not read. */
 	int input = memfd_create("report", MFD_CLOEXEC), error;
+	const struct child child = {
+		.argv = (char *[]){ "/bin/sh", "-c", (char *)hook->command, "sh", NULL },
+		.environment = (char **)call->environment.items,
+		.input = input,
+		/* Standard output is for reports alone. */
+		.output = STDERR_FILENO,
+	};
 
 	if (input < 0 || pwrite(input, call->text, strlen(call->text), 0) < 0)
 		error = errno;
 	else
-		error = spawn(hook->command, call, input, &hook->running[hook->nr_running]);
+		error = child_start(&child, &hook->running[hook->nr_running]);
 	if (input >= 0)
 		close(input);
 	if (!error)

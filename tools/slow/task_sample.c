@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/perf_event.h>
 #include <poll.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -22,9 +20,7 @@ bool task_sample_open(struct task_sample *sample, pid_t tid)
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_CPU_CLOCK,
 		.sample_period = PERIOD_NS,
-		.sample_type = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
-		.sample_regs_user = UNWIND_PERF_REGISTERS,
-		.sample_stack_user = STACK_BYTES,
+		.sample_type = PERF_SAMPLE_CALLCHAIN,
 		.exclude_callchain_user = true,
 		.disabled = true,
 		.wakeup_events = 1,
@@ -32,6 +28,7 @@ bool task_sample_open(struct task_sample *sample, pid_t tid)
 	void *ring;
 
 	*sample = (struct task_sample){};
+	user_sample_request(&attr, STACK_BYTES);
 	sample->fd = syscall(SYS_perf_event_open, &attr, tid, -1, -1, PERF_FLAG_FD_CLOEXEC);
 	if (sample->fd < 0)
 		return false;
@@ -44,7 +41,7 @@ bool task_sample_open(struct task_sample *sample, pid_t tid)
 
 static void parse(struct task_sample *sample, const u64 *word)
 {
-	u64 nr_frames = *word++, abi, room;
+	u64 nr_frames = *word++;
 
 	sample->kernel_frames = word;
 	sample->nr_kernel_frames = nr_frames;
@@ -52,15 +49,7 @@ static void parse(struct task_sample *sample, const u64 *word)
 		sample->kernel_frames++;
 		sample->nr_kernel_frames--;
 	}
-	word += nr_frames;
-	abi = *word++;
-	if (abi != PERF_SAMPLE_REGS_ABI_64)
-		return;
-	sample->registers = unwind_perf_registers(word);
-	word += __builtin_popcountll(UNWIND_PERF_REGISTERS);
-	room = *word++;
-	sample->stack = (const char *)word;
-	sample->stack_size = room ? word[room / sizeof(*word)] : 0;
+	sample->user = user_sample_parse(word + nr_frames);
 }
 
 bool task_sample_wait(struct task_sample *sample, int timeout_ms)
@@ -80,17 +69,6 @@ bool task_sample_wait(struct task_sample *sample, int timeout_ms)
 		}
 	}
 	return false;
-}
-
-bool task_sample_read(void *context, u64 address, u64 *word)
-{
-	const struct task_sample *sample = context;
-	u64 offset = address - sample->registers.value[UNWIND_SP];
-
-	if (offset > sample->stack_size || sample->stack_size - offset < sizeof(*word))
-		return false;
-	memcpy(word, sample->stack + offset, sizeof(*word));
-	return true;
 }
 
 void task_sample_close(struct task_sample *sample)

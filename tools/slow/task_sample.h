@@ -3,17 +3,15 @@
 #ifndef KMARK_SLOW_TASK_SAMPLE_H
 #define KMARK_SLOW_TASK_SAMPLE_H
 
-#include <sys/types.h>
+#include "unwind/user_sample.h"
 
-#include "unwind/unwind.h"
+#include <sys/types.h>
 
 /* Its pointers last until task_sample_close(). */
 struct task_sample {
 	const u64 *kernel_frames;
 	size_t nr_kernel_frames;
-	struct unwind_registers registers;	/* none, without 64-bit user code */
-	const char *stack;			/* from SP up */
-	size_t stack_size;
+	struct user_sample user;
 
 	/* Private. */
 	int fd;
@@ -24,8 +22,6 @@ struct task_sample {
 bool task_sample_open(struct task_sample *sample, pid_t tid);
 /* Returns whether the sample has been taken. */
 bool task_sample_wait(struct task_sample *sample, int timeout_ms);
-/* For unwind_thread.read. */
-bool task_sample_read(void *sample, u64 address, u64 *word);
 void task_sample_close(struct task_sample *sample);
 
 #endif

@@ -14,5 +14,7 @@
  * that began after @alive_at, on now_ns()'s clock, is not the one that is meant.
  */
 struct json_object *task_stacks(pid_t tid, u64 alive_at);
+/* Call it now and then, lest the processes that hung in task_stacks() stay as zombies. */
+void task_stacks_reap(void);
 
 #endif

@@ -13,11 +13,6 @@
 /* A read skips an interval that is taking a step, so one absence does not mean that it ended. */
 #define ABSENCES_TO_FORGET	100
 
-struct stuck {
-	char *id;
-	unsigned int absences;
-};
-
 struct name {
 	u64 fired_by;		/* its last firing was no later */
 	bool reported;
@@ -96,37 +91,24 @@ static struct json_object *stacks_of(const struct history *history, struct readi
 static bool is_newly_stuck(struct watchdog *watchdog, const struct history *history)
 {
 	const char *id = record_text(history_head(history), "id");
-	struct stuck *stuck = map_get(&watchdog->stuck, id);
+	unsigned int *absences = map_get(&watchdog->stuck, id);
 
-	if (stuck) {
-		stuck->absences = 0;
+	if (absences) {
+		*absences = 0;
 		return false;
 	}
-	stuck = xzalloc(sizeof(*stuck));
-	stuck->id = xstrdup(id);
-	map_add(&watchdog->stuck, id, stuck);
+	map_add(&watchdog->stuck, id, xzalloc(sizeof(*absences)));
 	return true;
 }
 
-static void free_stuck(void *stuck)
+static bool keep_if_recent(void *item, void *context __always_unused)
 {
-	free(((struct stuck *)stuck)->id);
-	free(stuck);
-}
+	unsigned int *absences = item;
 
-static void forget_ended(struct watchdog *watchdog)
-{
-	struct map kept = {};
-	struct stuck *stuck;
-
-	list_for_each(stuck, &watchdog->stuck.values) {
-		if (stuck->absences++ < ABSENCES_TO_FORGET)
-			map_add(&kept, stuck->id, stuck);
-		else
-			free_stuck(stuck);
-	}
-	map_clear(&watchdog->stuck, NULL);
-	watchdog->stuck = kept;
+	if ((*absences)++ < ABSENCES_TO_FORGET)
+		return true;
+	free(absences);
+	return false;
 }
 
 static int latest_first(const void *a, const void *b)
@@ -185,10 +167,11 @@ void watchdog_check(struct watchdog *watchdog, FILE *session)
 
 	if (!watchdog->stuck_ns && !watchdog->silent_ns)
 		return;
+	task_stacks_reap();
 	take_reading(&reading, session);
 	list_for_each(history, &reading.stuck)
 		keep_if(is_newly_stuck(watchdog, history), history, &due);
-	forget_ended(watchdog);
+	map_keep(&watchdog->stuck, keep_if_recent, NULL);
 	list_for_each(history, &reading.lasts.values)
 		keep_if(is_newly_silent(watchdog, history, &reading), history, &due);
 
@@ -205,6 +188,6 @@ void watchdog_check(struct watchdog *watchdog, FILE *session)
 
 void watchdog_clear(struct watchdog *watchdog)
 {
-	map_clear(&watchdog->stuck, free_stuck);
+	map_clear(&watchdog->stuck, free);
 	map_clear(&watchdog->names, free);
 }

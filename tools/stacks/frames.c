@@ -18,11 +18,6 @@ static const struct {
 	[IN_NMI] = { "[nmi]", "@(*exc_nmi|el[01][ht]_64_*)" },
 };
 
-struct stack_copy {
-	const struct perf_record *sample;
-	u64 address;
-};
-
 void frames_add(struct list *frames, const char *name, enum frame_kind kind)
 {
 	size_t size = strlen(name) + 1;
@@ -52,17 +47,6 @@ void frames_add_script(struct list *frames, const struct description *descriptio
 	list_clear(&names, NULL);
 }
 
-static bool read_copy(void *context, u64 address, u64 *word)
-{
-	const struct stack_copy *copy = context;
-	u64 offset = address - copy->address, size = copy->sample->stack_size;
-
-	if (offset >= size || size - offset < sizeof(*word))
-		return false;
-	memcpy(word, copy->sample->stack + offset, sizeof(*word));
-	return true;
-}
-
 static void add_user_frame(struct list *frames, const struct unwind_frame *frame,
 			   struct process *process, u64 time)
 {
@@ -87,23 +71,19 @@ bool frames_add_user(struct list *frames, struct unwinder *unwinder, struct proc
 		     const struct space *space, const struct perf_record *sample)
 {
 	struct unwind_frame found[MAX_USER_FRAMES];
-	struct stack_copy copy = { .sample = sample };
-	struct unwind_thread thread = {
-		.mappings = &space->mappings,
-		.read = read_copy,
-		.context = &copy,
-	};
+	struct user_sample user = sample->user;
+	struct unwind_thread thread;
 	bool complete = false;
 	size_t count = 0;
 
-	if (!sample->registers)
+	if (!user.registers)
 		return true;
-	thread.registers = unwind_perf_registers(sample->registers);
-	copy.address = thread.registers.value[UNWIND_SP];
+	thread = user_sample_thread(&user);
+	thread.mappings = &space->mappings;
 	/* A worker that the kernel runs for a process has never been in user mode. */
-	if (sample->can_unwind && !thread.registers.value[UNWIND_PC])
+	if (user.can_unwind && !thread.registers.value[UNWIND_PC])
 		return true;
-	if (sample->can_unwind)
+	if (user.can_unwind)
 		count = unwind(unwinder, &thread, found, ARRAY_SIZE(found), &complete);
 	if (!complete)
 		frames_add(frames, TRUNCATED, FRAME_USER);
@@ -115,7 +95,7 @@ bool frames_add_user(struct list *frames, struct unwinder *unwinder, struct proc
 /* In marker.ko, or the helper that <linux/marker.h> puts into the marked module. */
 static bool is_ours(const char *name)
 {
-	return strstr(name, " [marker]") || !strncmp(name, "__marker_", strlen("__marker_"));
+	return strstr(name, " [marker]") || skip_prefix(name, "__marker_");
 }
 
 void frames_add_kernel(struct list *frames, const struct index *symbols, const char *addresses,

@@ -5,9 +5,7 @@
 
 #include "page/flame.h"
 #include "process.h"
-
-/* As enum marker_context in the kernel. */
-enum context { IN_TASK, IN_SOFTIRQ, IN_HARDIRQ, IN_NMI };
+#include "util/context.h"
 
 /* For free(). */
 struct frame {

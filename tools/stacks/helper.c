@@ -36,7 +36,7 @@ bool helper_is_ring(const char *path)
 /* The seal proves that it is a memfd, and that reading it can never fault. */
 static struct stack_ring *map_ring(const char *path, struct stat *status)
 {
-	int fd = open_regular(path, O_RDWR, status), seals;
+	int fd = file_open_regular(path, O_RDWR, status), seals;
 	struct stack_ring *ring = MAP_FAILED;
 
 	if (fd < 0)
@@ -64,7 +64,7 @@ static bool open_pokes(struct helper *helper, const struct perf_reader *reader, 
 
 		if (!tid || index_get(seen, tid))
 			continue;
-		index_put(seen, memcpy(xzalloc(sizeof(tid)), &tid, sizeof(tid)));
+		index_put(seen, xmemdup(&tid, sizeof(tid)));
 		found = true;
 		fd = perf_open_poke(reader, tid, helper->handler, STACK_RING_MAGIC);
 		if (fd < 0 && errno != ESRCH)
@@ -79,10 +79,10 @@ static bool open_pokes(struct helper *helper, const struct perf_reader *reader, 
 	return found;
 }
 
-struct helper *helper_attach(const struct perf_reader *reader, pid_t pid, u64 address, u64 length)
+struct helper *helper_attach(const struct perf_reader *reader, pid_t pid,
+			     const struct unwind_mapping *mapping)
 {
-	char *path __autofree = xasprintf("/proc/%d/map_files/%llx-%llx", pid, address,
-					  address + length);
+	char *path __autofree = unwind_mapped_path(pid, mapping);
 	struct stat before, after;
 	struct stack_ring *ring = pid == getpid() ? NULL : map_ring(path, &before);
 	struct index seen = {};

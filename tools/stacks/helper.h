@@ -29,8 +29,9 @@ enum description_state { DESCRIBED, NOT_YET, NEVER };
 /* From now until exit, a process that registers waits to be attached to. */
 void helpers_announce(void);
 bool helper_is_ring(const char *path);
-/* For the ring mapped in @pid at that place. Returns NULL if it is none, or has gone. */
-struct helper *helper_attach(const struct perf_reader *reader, pid_t pid, u64 address, u64 length);
+/* For the ring that @pid has at @mapping. Returns NULL if it is none, or has gone. */
+struct helper *helper_attach(const struct perf_reader *reader, pid_t pid,
+			     const struct unwind_mapping *mapping);
 /* These two take NULL. */
 struct helper *helper_get(struct helper *helper);
 void helper_put(struct helper *helper);

@@ -77,25 +77,19 @@ void jit_read(struct jit_map *map, FILE *file)
 /* A process in a container has a /tmp of its own, and knows itself by another number. */
 static char *map_path(pid_t pid)
 {
-	char *status_path __autofree = xasprintf("/proc/%d/status", pid);
-	char *line __autofree = NULL;
-	FILE *status = fopen(status_path, "re");
-	char *path = NULL;
-	size_t room;
+	char *status __autofree = file_read("/proc/%d/status", pid);
+	char *line = status ? strstr(status, "\nNSpid:\t") : NULL;
 
-	while (status && !path && getline(&line, &room, status) > 0)
-		if (!strncmp(line, "NSpid:\t", strlen("NSpid:\t")))
-			path = xasprintf("/proc/%d/root/tmp/perf-%ld.map", pid,
-					 strtol(strrchr(line, '\t'), NULL, 10));
-	if (status)
-		fclose(status);
-	return path;
+	if (!line)
+		return NULL;
+	*strchrnul(line + 1, '\n') = '\0';
+	return xasprintf("/proc/%d/root/tmp/perf-%ld.map", pid, strtol(strrchr(line, '\t'), NULL, 10));
 }
 
 static FILE *open_map(const char *path)
 {
 	struct stat status;
-	int fd = path ? open_regular(path, O_RDONLY | O_NOFOLLOW, &status) : -1;
+	int fd = path ? file_open_regular(path, O_RDONLY | O_NOFOLLOW, &status) : -1;
 
 	if (fd < 0)
 		return NULL;

@@ -120,7 +120,7 @@ static void take_stack(struct join *join, struct perf_record *sample)
 	}
 	frames_add(&hit->kernel, perf_array(reader, sample, "name", NULL), FRAME_MARKER);
 
-	if (sample->registers) {
+	if (sample->user.registers) {
 		hit->process = process_get(&join->processes, sample->pid);
 		hit->space = space_get(hit->process->space);
 		await_description(join, hit);
@@ -192,19 +192,12 @@ static bool fetch_description(struct hit *hit)
 	return state == NOT_YET && !hit->process->retired;
 }
 
-static void fetch_descriptions(struct join *join, bool last_time)
+static bool keep_if_waiting(void *hit, void *join)
 {
-	struct list waiting = {};
-	struct hit *hit;
-
-	list_for_each(hit, &join->waiting) {
-		if (fetch_description(hit) && !last_time)
-			list_add(&waiting, hit);
-		else
-			release(join, hit);
-	}
-	list_clear(&join->waiting, NULL);
-	join->waiting = waiting;
+	if (fetch_description(hit))
+		return true;
+	release(join, hit);
+	return false;
 }
 
 void join_start(struct join *join)
@@ -218,7 +211,7 @@ static void read_until(struct join *join, u64 until)
 {
 	perf_read(&join->reader, until, take_record, join);
 	processes_sweep(&join->processes, until);
-	fetch_descriptions(join, false);
+	list_keep(&join->waiting, keep_if_waiting, join);
 }
 
 void join_poll(struct join *join)
@@ -228,6 +221,7 @@ void join_poll(struct join *join)
 
 void join_finish(struct join *join)
 {
+	struct hit *hit;
 	u64 deadline;
 
 	read_until(join, UINT64_MAX);
@@ -235,7 +229,9 @@ void join_finish(struct join *join)
 		usleep(10000);
 		read_until(join, now_ns());
 	}
-	fetch_descriptions(join, true);
+	list_for_each(hit, &join->waiting)
+		release(join, hit);
+	list_clear(&join->waiting, NULL);
 	index_clear(&join->open, free_hit);
 	index_clear(&join->symbols, free);
 	processes_clear(&join->processes);

@@ -8,8 +8,6 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-#include <sys/random.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/sysinfo.h>
 #include <time.h>
@@ -17,7 +15,6 @@
 #include <unistd.h>
 
 #include "perf.h"
-#include "unwind/unwind.h"
 
 #define SYSTEM			"marker_stacks"
 #define SMALL_RING_KB		1024
@@ -113,7 +110,7 @@ static struct ring *add_ring(struct perf_reader *reader, struct perf_event_attr 
 		    strerror(errno));
 	ioctl(ring.fd, PERF_EVENT_IOC_ENABLE, 0);
 	reader->fds[reader->nr_fds++] = ring.fd;
-	copy = memcpy(xzalloc(sizeof(ring)), &ring, sizeof(ring));
+	copy = xmemdup(&ring, sizeof(ring));
 	list_add(&reader->rings, copy);
 	return copy;
 }
@@ -135,9 +132,7 @@ static void open_cpu(struct perf_reader *reader, int cpu, u64 stack_kb, u64 ring
 	add_ring(reader, &symbol, cpu, SMALL_RING_KB);
 	add_ring(reader, &verdict, cpu, MAX(SMALL_RING_KB, ring_kb / 16));
 
-	stack.sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-	stack.sample_regs_user = UNWIND_PERF_REGISTERS;
-	stack.sample_stack_user = stack_kb * 1024;
+	user_sample_request(&stack, stack_kb * 1024);
 	ring = add_ring(reader, &stack, cpu, ring_kb);
 	if (!ring)
 		return;
@@ -150,15 +145,9 @@ static void open_cpu(struct perf_reader *reader, int cpu, u64 stack_kb, u64 ring
 void perf_open(struct perf_reader *reader, u64 stack_kb, u64 buffer_kb)
 {
 	int nr_cpus = get_nprocs_conf();
-	struct rlimit files;
 	u64 ring_kb = 128;
 
-	/* Four descriptors a CPU, and one for each thread with a helper. */
-	if (!getrlimit(RLIMIT_NOFILE, &files) && files.rlim_cur < files.rlim_max)
-		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
-	*reader = (struct perf_reader){ .fds = xzalloc(sizeof(int) * 3 * nr_cpus) };
-	if (getrandom(&reader->tag, sizeof(reader->tag), GRND_INSECURE) < 0)
-		die("cannot get a random number: %s", strerror(errno));
+	*reader = (struct perf_reader){ .tag = random_tag(), .fds = xzalloc(sizeof(int) * 3 * nr_cpus) };
 	load_formats(reader);
 	buffer_kb = buffer_kb ?: (u64)MIN(DEFAULT_RING_KB, DEFAULT_ALL_RINGS_KB / nr_cpus);
 	while (ring_kb < buffer_kb)
@@ -207,29 +196,14 @@ static void parse_sample(const struct perf_reader *reader, struct perf_record *r
 		uint32_t raw_size;
 		uint16_t type;
 	} *sample = (const void *)record->body;
-	const u64 *at;
-	u64 abi, room;
 
 	record->pid = sample->pid;
 	record->time = sample->time;
 	record->raw = (const char *)&sample->type;
 	while (record->event < EVENT_POKE && reader->events[record->event]->id != sample->type)
 		record->event++;
-	if (record->event != EVENT_STACK)
-		return;
-
-	at = (const u64 *)(record->raw + sample->raw_size);
-	abi = *at++;
-	if (abi == PERF_SAMPLE_REGS_ABI_NONE)
-		return;
-#if defined(__x86_64__) || defined(__aarch64__)
-	record->can_unwind = abi == PERF_SAMPLE_REGS_ABI_64;
-#endif
-	record->registers = at;
-	at += __builtin_popcountll(UNWIND_PERF_REGISTERS);
-	room = *at++;
-	record->stack = (const char *)at;
-	record->stack_size = room ? at[room / sizeof(*at)] : 0;
+	if (record->event == EVENT_STACK)
+		record->user = user_sample_parse((const u64 *)(record->raw + sample->raw_size));
 }
 
 static void drain(struct perf_reader *reader, const struct ring *ring)

@@ -3,11 +3,10 @@
 #ifndef KMARK_STACKS_PERF_H
 #define KMARK_STACKS_PERF_H
 
-#include <event-parse.h>
-#include <linux/perf_event.h>
-#include <sys/types.h>
+#include "unwind/user_sample.h"
 
-#include "util/util.h"
+#include <event-parse.h>
+#include <sys/types.h>
 
 /* A record's size has 16 bits, and holds more than the stack. */
 #define PERF_MAX_STACK_KB 60
@@ -21,10 +20,7 @@ struct perf_record {
 	enum stacks_event event;
 	pid_t pid;
 	const char *raw;
-	bool can_unwind;	/* it is x86-64 or arm64 code */
-	const u64 *registers;	/* UNWIND_PERF_REGISTERS, or NULL with no user side */
-	const char *stack;
-	u64 stack_size;
+	struct user_sample user;
 
 	struct perf_event_header header;
 	u64 body[];

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "process.h"
+#include "util/file.h"
 #include "util/units.h"
 
 /* The bodies of records, from <linux/perf_event.h>. */
@@ -106,8 +107,7 @@ static const char *learn_file(struct processes *processes, pid_t pid, struct unw
 		return path;
 
 	/* Replaced, or in a container. The unwinder must open it while the process lives. */
-	mapped = xasprintf("/proc/%d/map_files/%llx-%llx", pid, mapping.address,
-			   mapping.address + mapping.length);
+	mapped = unwind_mapped_path(pid, &mapping);
 	mapping.open_as = mapped;
 	list_add(&only, &mapping);
 	unwind_name(&processes->unwinder, &only, mapping.address);
@@ -128,7 +128,7 @@ static bool overlap(const struct unwind_mapping *a, const struct unwind_mapping 
 
 static void add_copy(struct space *space, const struct unwind_mapping *mapping)
 {
-	list_add(&space->mappings, memcpy(xzalloc(sizeof(*mapping)), mapping, sizeof(*mapping)));
+	list_add(&space->mappings, xmemdup(mapping, sizeof(*mapping)));
 }
 
 /* A JIT compiler maps code all the time, which matters only where it hides a file. */
@@ -156,8 +156,7 @@ static void add_mapping(struct processes *processes, pid_t pid, struct unwind_ma
 	process = find_process(processes, pid);
 	if (!executable) {
 		if (!process->helper)
-			process->helper = helper_attach(processes->reader, pid, mapping.address,
-							mapping.length);
+			process->helper = helper_attach(processes->reader, pid, &mapping);
 		return;
 	}
 	if (mapping.inode || !strcmp(mapping.path, "[vdso]"))
@@ -178,25 +177,20 @@ static void add_mapping(struct processes *processes, pid_t pid, struct unwind_ma
 
 static void scan_process(struct processes *processes, pid_t pid)
 {
-	char *path __autofree = xasprintf("/proc/%d/maps", pid);
-	char *line __autofree = NULL;
 	u64 began = now_ns();
-	FILE *file = fopen(path, "re");
-	size_t room;
 
-	if (!file)
-		return;
-	while (getline(&line, &room, file) > 0) {
+	char *maps __autofree = file_read("/proc/%d/maps", pid);
+	char *rest = maps, *line;
+
+	while ((line = strsep(&rest, "\n"))) {
 		struct unwind_mapping mapping;
 		bool executable;
 
-		line[strcspn(line, "\n")] = '\0';
 		if (!unwind_parse_mapping(line, &mapping, &executable))
 			continue;
 		find_process(processes, pid)->scanned_ns = began;
 		add_mapping(processes, pid, mapping, executable);
 	}
-	fclose(file);
 }
 
 void processes_scan(struct processes *processes)

@@ -236,8 +236,8 @@ static void draw_row(struct table *table, const struct bucket *row, enum hist_un
 {
 	static const char bar[] = "########################################";
 
-	table_cell(table, "%s", format_rounded(row->low, unit, ROUND_DOWN).text);
-	table_cell(table, "%s", format_rounded(row->high, unit, ROUND_UP).text);
+	table_text(table, format_rounded(row->low, unit, ROUND_DOWN).text);
+	table_text(table, format_rounded(row->high, unit, ROUND_UP).text);
 	table_cell(table, "%llu", row->count);
 	table_cell(table, "%.*s", (int)ceil((double)row->count / peak * strlen(bar)), bar);
 }

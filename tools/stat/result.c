@@ -37,9 +37,17 @@ const char *const counter_meanings[NR_COUNTERS] = {
 	[MISSED] = "missed: fired inside a probe",
 };
 
-const struct hist_keys time_keys = { "count", "hist_ns", "sum_ns", "min_ns", "max_ns" };
+const double shown_percentiles[NR_SHOWN_PERCENTILES] = { 50, 90, 99, 99.9 };
+
+const struct hist_keys time_keys = {
+	"count", "hist_ns", "sum_ns", "min_ns", "max_ns", "min_is_bound", "max_is_bound",
+	{ "p50_ns", "p90_ns", "p99_ns", "p999_ns" },
+};
+
 const struct hist_keys value_keys = {
 	"value_count", "value_hist", "value_sum", "value_min", "value_max",
+	"value_min_is_bound", "value_max_is_bound",
+	{ "value_p50", "value_p90", "value_p99", "value_p999" },
 };
 
 void figures_merge(struct figures *figures, const struct figures *other)
@@ -143,14 +151,11 @@ char *group_id(struct json_object *key)
 	const char *pair;
 
 	json_object_object_foreach(key, field, value) {
-		const char *text = json_object_to_json_string_ext(value,
-								  JSON_C_TO_STRING_NOSLASHESCAPE);
-
 		/* Another tool may have rewritten 3 as 3.0. */
 		if (json_object_is_type(value, json_type_double))
 			list_add(&pairs, xasprintf("%s=%.0f", field, json_object_get_double(value)));
 		else
-			list_add(&pairs, xasprintf("%s=%s", field, text));
+			list_add(&pairs, xasprintf("%s=%s", field, jsonl_string(value)));
 	}
 	/* Sorted, since JSON tools may reorder the keys of an object. */
 	list_sort(&pairs, by_text);
@@ -163,112 +168,6 @@ char *group_id(struct json_object *key)
 char *step_id(const char *from, const char *to)
 {
 	return xasprintf("%s -> %s", from, to);
-}
-
-static void read_hist(struct hist *hist, const struct record *record, const struct hist_keys *keys)
-{
-	const char *text = record_text(record, keys->buckets);
-
-	while (*text) {
-		s128 numbers[3];
-
-		for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
-			text = scan_integer(text, &numbers[i]);
-			if (!text)
-				die("marker.ko gave a histogram that this kmark cannot read; build both from one source");
-			text += *text != '\0';
-		}
-		hist_add_bucket(hist, (struct bucket){ numbers[0], numbers[1], numbers[2] });
-	}
-	hist_set_totals(hist, record_integer(record, keys->sum), record_integer(record, keys->min),
-			record_integer(record, keys->max));
-}
-
-static void add_figures(struct figures *figures, const struct record *record)
-{
-	struct figures read = { .count = record_integer(record, "count") };
-
-	read_hist(&read.time, record, &time_keys);
-	read_hist(&read.value, record, &value_keys);
-	/* In a live read the two can be a sample apart. */
-	read.count = read.time.count ?: read.count;
-	figures_merge(figures, &read);
-	figures_clear(&read);
-}
-
-static struct row *add_row(struct result *result, const struct record *record)
-{
-	struct row *row = result_row(result, record_text(record, "name"),
-				     record_is(record, "interval"));
-
-	row->elapsed_ns = result->elapsed_ns;
-	for (int i = 0; i < NR_COUNTERS; i++)
-		row->counters[i] += record_integer(record, counter_names[i]);
-	add_figures(&row->figures, record);
-	return row;
-}
-
-/* A cgroup goes by its id, since its path changes when it is removed. */
-static char *live_group_id(const struct record *record)
-{
-	struct json_object *key = record_json(record, "key."), *ids = record_json(record, "id.");
-	char *id;
-
-	json_object_object_foreach(ids, field, value)
-		jsonl_set(key, field, json_object_get(value));
-	id = group_id(key);
-	json_object_put(ids);
-	json_object_put(key);
-	return id;
-}
-
-static void add_part(struct row *row, const struct record *record)
-{
-	char *id __autofree = NULL;
-	struct map *parts;
-	struct part *part;
-
-	if (record_is(record, "group")) {
-		parts = &row->groups;
-		id = live_group_id(record);
-	} else if (record_is(record, "step")) {
-		parts = &row->steps;
-		id = step_id(record_text(record, "from"), record_text(record, "to"));
-	} else if (record_is(record, "leak")) {
-		parts = &row->leaks;
-		id = xasprintf("%s %s:%s", record_text(record, "module"),
-			       record_text(record, "file"), record_text(record, "line"));
-	} else {
-		return;
-	}
-	part = row_part(parts, id, record_integer(record, "other"));
-	add_figures(&part->figures, record);
-	if (!part->record)
-		part->record = record_copy(record);
-}
-
-void results_read(struct list *results, FILE *file)
-{
-	struct result *result = NULL;
-	struct row *row = NULL;
-	struct record *record;
-
-	while ((record = record_read(file))) {
-		if (record_is(record, "enabled")) {
-			result = result_new(record_text(record, "pattern"),
-					    record_text(record, "options"));
-			result->elapsed_ns = record_integer(record, "elapsed_ns");
-			list_add(results, result);
-			row = NULL;
-		} else if (result && record_is(record, "warning")) {
-			append(&result->warning, "%s", record_text(record, "text"));
-		} else if (result && (record_is(record, "event") || record_is(record, "interval"))) {
-			row = add_row(result, record);
-		} else if (row) {
-			add_part(row, record);
-		}
-		free(record);
-	}
 }
 
 static void copy_parts(struct map *copies, const struct map *parts)
@@ -309,24 +208,18 @@ static void subtract_figures(struct figures *figures, const struct figures *earl
 	hist_subtract(&figures->value, &earlier->value);
 }
 
-/* Parts that saw nothing in the period go. */
-static void subtract_parts(struct map *parts, const struct map *earlier)
+/* A part that saw nothing in the period goes. */
+static bool subtract_part(void *item, void *earlier_parts)
 {
-	struct map active = {};
-	struct part *part;
+	struct part *part = item;
+	const struct part *before = map_get(earlier_parts, part->id);
 
-	list_for_each(part, &parts->values) {
-		const struct part *before = map_get(earlier, part->id);
-
-		if (before)
-			subtract_figures(&part->figures, &before->figures);
-		if (part->figures.count || part->figures.value.count)
-			map_add(&active, part->id, part);
-		else
-			free_part(part);
-	}
-	map_clear(parts, NULL);
-	*parts = active;
+	if (before)
+		subtract_figures(&part->figures, &before->figures);
+	if (part->figures.count || part->figures.value.count)
+		return true;
+	free_part(part);
+	return false;
 }
 
 void result_subtract(struct result *result, const struct result *earlier)
@@ -335,7 +228,7 @@ void result_subtract(struct result *result, const struct result *earlier)
 
 	result->elapsed_ns -= earlier->elapsed_ns;
 	list_for_each(row, &result->rows.values) {
-		const struct row *before = map_get(&earlier->rows, row->id);
+		struct row *before = map_get(&earlier->rows, row->id);
 
 		row->elapsed_ns = result->elapsed_ns;
 		if (!before)
@@ -345,9 +238,9 @@ void result_subtract(struct result *result, const struct result *earlier)
 				row->counters[i] -= MIN(row->counters[i], before->counters[i]);
 		row->open_before = before->counters[OPEN];
 		subtract_figures(&row->figures, &before->figures);
-		subtract_parts(&row->groups, &before->groups);
-		subtract_parts(&row->steps, &before->steps);
-		subtract_parts(&row->leaks, &before->leaks);
+		map_keep(&row->groups, subtract_part, &before->groups);
+		map_keep(&row->steps, subtract_part, &before->steps);
+		map_keep(&row->leaks, subtract_part, &before->leaks);
 	}
 }
 
@@ -392,9 +285,9 @@ char *result_option(const char *options, const char *name)
 	size_t len = strlen(name);
 
 	/* What follows "where" is an expression. */
-	while (*word && strncmp(word, "where ", strlen("where "))) {
+	while (*word && !skip_prefix(word, "where ")) {
 		if (!strncmp(word, name, len) && word[len] == '=')
-			return must(strndup(word + len + 1, strcspn(word + len + 1, " ")));
+			return xstrndup(word + len + 1, strcspn(word + len + 1, " "));
 		word += strcspn(word, " ");
 		word += strspn(word, " ");
 	}

@@ -25,8 +25,13 @@ extern const char *const counter_names[NR_COUNTERS];
 /* For people; NULL for the totals. */
 extern const char *const counter_meanings[NR_COUNTERS];
 
+#define NR_SHOWN_PERCENTILES 4
+extern const double shown_percentiles[NR_SHOWN_PERCENTILES];
+
+/* Of the JSON. /proc has the first five. */
 struct hist_keys {
-	const char *count, *buckets, *sum, *min, *max;
+	const char *count, *buckets, *sum, *min, *max, *min_is_bound, *max_is_bound;
+	const char *percentiles[NR_SHOWN_PERCENTILES];
 };
 
 extern const struct hist_keys time_keys, value_keys;

@@ -5,14 +5,6 @@
 #include "result_print.h"
 #include "util/jsonl.h"
 
-static void set_affixed(struct json_object *object, const char *prefix, const char *name,
-			const char *suffix, struct json_object *value)
-{
-	char *key __autofree = xasprintf("%s%s%s", prefix, name, suffix);
-
-	jsonl_set(object, key, value);
-}
-
 static struct json_object *buckets_json(const struct hist *hist)
 {
 	struct json_object *array = jsonl_array();
@@ -28,26 +20,21 @@ static struct json_object *buckets_json(const struct hist *hist)
 }
 
 /* Every key is always there; those that need a sample are null without one. */
-static void set_hist(struct json_object *object, const struct hist *hist, const char *prefix,
-		     const char *suffix)
+static void set_hist(struct json_object *object, const struct hist *hist, const struct hist_keys *keys)
 {
-	static const struct {
-		const char *name;
-		double percent;
-	} percentiles[] = { { "p50", 50 }, { "p90", 90 }, { "p99", 99 }, { "p999", 99.9 } };
 	bool any = hist->count;
 
-	set_affixed(object, prefix, "sum", suffix, jsonl_integer(hist->sum));
-	set_affixed(object, prefix, "min", suffix, any ? jsonl_integer(hist->min) : NULL);
-	set_affixed(object, prefix, "max", suffix, any ? jsonl_integer(hist->max) : NULL);
+	jsonl_set(object, keys->sum, jsonl_integer(hist->sum));
+	jsonl_set(object, keys->min, any ? jsonl_integer(hist->min) : NULL);
+	jsonl_set(object, keys->max, any ? jsonl_integer(hist->max) : NULL);
 	if (hist->min_is_bound)
-		set_affixed(object, prefix, "min_is_bound", "", json_object_new_boolean(true));
+		jsonl_set_bool(object, keys->min_is_bound, true);
 	if (hist->max_is_bound)
-		set_affixed(object, prefix, "max_is_bound", "", json_object_new_boolean(true));
-	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++)
-		set_affixed(object, prefix, percentiles[i].name, suffix,
-			    any ? jsonl_integer(hist_percentile(hist, percentiles[i].percent)) : NULL);
-	set_affixed(object, prefix, "hist", suffix, buckets_json(hist));
+		jsonl_set_bool(object, keys->max_is_bound, true);
+	for (size_t i = 0; i < NR_SHOWN_PERCENTILES; i++)
+		jsonl_set(object, keys->percentiles[i],
+			  any ? jsonl_integer(hist_percentile(hist, shown_percentiles[i])) : NULL);
+	jsonl_set(object, keys->buckets, buckets_json(hist));
 }
 
 static void set_figures(struct json_object *object, const struct figures *figures, bool has_time,
@@ -55,10 +42,10 @@ static void set_figures(struct json_object *object, const struct figures *figure
 {
 	jsonl_set_integer(object, "count", figures->count);
 	if (has_time)
-		set_hist(object, &figures->time, "", "_ns");
+		set_hist(object, &figures->time, &time_keys);
 	if (has_value) {
-		jsonl_set_integer(object, "value_count", figures->value.count);
-		set_hist(object, &figures->value, "value_", "");
+		jsonl_set_integer(object, value_keys.count, figures->value.count);
+		set_hist(object, &figures->value, &value_keys);
 	}
 }
 

@@ -51,11 +51,11 @@ static void add_part_labels(char **labels, const struct part *part)
 	}
 	for (size_t i = 0; i < part->record->nr_fields; i++) {
 		const struct field *field = &part->record->fields[i];
+		const char *name = skip_prefix(field->key, "key.");
 
 		/* To Prometheus, an empty label is the same as none. */
-		if (!strncmp(field->key, "key.", strlen("key.")))
-			add_label(labels, "by_", field->key + strlen("key."),
-				  *field->value ? field->value : "\"\"");
+		if (name)
+			add_label(labels, "by_", name, *field->value ? field->value : "\"\"");
 		else if (!strcmp(field->key, "from") || !strcmp(field->key, "to"))
 			add_label(labels, "", field->key, field->value);
 	}

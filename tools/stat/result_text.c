@@ -31,10 +31,10 @@ static void add_hist_cells(struct table *table, const struct hist *hist, enum hi
 	}
 	table_cell(table, "%s%s", hist->min_is_bound ? "~" : "", hist_format(hist->min, unit).text);
 	for (size_t i = 0; i < ARRAY_SIZE(percents); i++)
-		table_cell(table, "%s", hist_format(hist_percentile(hist, percents[i]), unit).text);
+		table_text(table, hist_format(hist_percentile(hist, percents[i]), unit).text);
 	table_cell(table, "%s%s", hist->max_is_bound ? "~" : "", hist_format(hist->max, unit).text);
-	table_cell(table, "%s", hist_format_mean(hist, unit).text);
-	table_cell(table, "%s", hist_format(hist->sum, unit).text);
+	table_text(table, hist_format_mean(hist, unit).text);
+	table_text(table, hist_format(hist->sum, unit).text);
 }
 
 static void print_summary(const struct printer *printer, bool intervals)
@@ -48,16 +48,14 @@ static void print_summary(const struct printer *printer, bool intervals)
 
 		if (row->is_interval != intervals || !row_is_active(row))
 			continue;
-		table_cell(&table, "%s", row->name);
+		table_text(&table, row->name);
 		table_cell(&table, "%llu", row->figures.count);
 		if (intervals)
 			add_hist_cells(&table, &row->figures.time, HIST_NS);
 		else
 			table_cell(&table, "%s/s", format_real(row->figures.count / seconds).text);
 	}
-	if (table.cells.count)
-		fputc('\n', printer->out);
-	table_print(&table, printer->out, 0);
+	table_print_apart(&table, printer->out);
 }
 
 static void add_key_cells(const struct printer *printer, struct table *table,
@@ -70,9 +68,9 @@ static void add_key_cells(const struct printer *printer, struct table *table,
 		const char *text = record_find(group->record, key) ?: "-";
 
 		if (group->other)
-			table_cell(table, "%s", field_at ? "" : group->id);
+			table_text(table, field_at ? "" : group->id);
 		else
-			table_cell(table, "%s", *text ? text : "\"\"");
+			table_text(table, *text ? text : "\"\"");
 	}
 }
 
@@ -126,7 +124,7 @@ static void print_steps(const struct printer *printer, const struct row *row)
 	fprintf(printer->out, "\n%s, by step\n", row->name);
 	table_columns(&table, "STEP >SHARE >COUNT " HIST_COLUMNS);
 	list_for_each(step, &row->steps.values) {
-		table_cell(&table, "%s", step->id);
+		table_text(&table, step->id);
 		table_cell(&table, "%.1f%%", 100 * (step->figures.time.sum / total));
 		table_cell(&table, "%llu", step->figures.count);
 		add_hist_cells(&table, &step->figures.time, HIST_NS);
@@ -265,8 +263,7 @@ void result_print_text(const struct result *result, const struct catalog *catalo
 	print_title(result, out);
 	if (!result_is_active(result))
 		return;
-	for (char *rest = by; rest;)
-		list_add(&printer.by, strsep(&rest, ","));
+	list_add_words(&printer.by, by ?: "", ",");
 	print_summary(&printer, true);
 	print_summary(&printer, false);
 	list_for_each(row, &result->rows.values)
@@ -275,5 +272,5 @@ void result_print_text(const struct result *result, const struct catalog *catalo
 		print_accounting(&printer, row);
 	if (!result->period)
 		print_idle(&printer);
-	list_clear(&printer.by, NULL);
+	list_clear(&printer.by, free);
 }

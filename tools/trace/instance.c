@@ -2,11 +2,15 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <kbuffer.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "buffer_stats.h"
 #include "instance.h"
+#include "util/context.h"
+#include "util/file.h"
 #include "util/text.h"
 #include "util/units.h"
 
@@ -29,6 +33,17 @@ static void destroy_at_exit(void)
 {
 	if (the_instance && getpid() == owner)
 		instance_destroy(the_instance);
+}
+
+/* The write fails instead, and the instance is not left behind. */
+static void survive_failed_writes(void)
+{
+	sigset_t fatal;
+
+	sigemptyset(&fatal);
+	sigaddset(&fatal, SIGPIPE);
+	sigaddset(&fatal, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &fatal, NULL);
 }
 
 /* The kernel refuses to remove one whose command still has its buffers open. */
@@ -106,6 +121,7 @@ struct instance *instance_create(u64 buffer_kb)
 	instance->tracefs = tracefs_instance_create(instance->name);
 	if (!instance->tracefs)
 		die("cannot make a tracefs instance: %s", strerror(errno));
+	survive_failed_writes();
 	the_instance = instance;
 	owner = getpid();
 	stopped = false;
@@ -318,14 +334,9 @@ static void load_comms(struct instance *instance)
 /* The kernel saves a name only when its thread leaves the CPU. */
 static char *running_comm(int pid)
 {
-	char *path __autofree = xasprintf("/proc/%d/comm", pid);
-	FILE *file = fopen(path, "re");
-	char comm[64];
-	size_t len = file ? fread(comm, 1, sizeof(comm), file) : 0;
+	char *line __autofree = file_read("/proc/%d/comm", pid);
 
-	if (file)
-		fclose(file);
-	return len ? must(strndup(comm, len - 1)) : xstrdup("<...>");
+	return line ? xstrndup(line, strlen(line) - 1) : xstrdup(UNKNOWN_COMM);
 }
 
 const char *instance_comm(struct instance *instance, int pid)
@@ -339,32 +350,27 @@ const char *instance_comm(struct instance *instance, int pid)
 	return map_get(&instance->comms, key.text);
 }
 
-static u64 sum_stats(struct instance *instance, const char *const *keys)
+static struct buffer_stats read_stats(struct instance *instance)
 {
-	u64 sum = 0;
+	struct buffer_stats stats = {};
 
 	for (size_t cpu = 0; cpu < instance->nr_cpus; cpu++) {
 		char *file __autofree = xasprintf("per_cpu/cpu%zu/stats", cpu);
-		char *stats __autofree = tracefs_instance_file_read(instance->tracefs, file, NULL);
+		char *text __autofree = tracefs_instance_file_read(instance->tracefs, file, NULL);
 
-		for (const char *const *key = keys; *key; key++) {
-			const char *line = stats ? strstr(stats, *key) : NULL;
-
-			if (!line)
-				die("cannot read %s in tracefs", file);
-			sum += strtoull(line + strlen(*key), NULL, 10);
-		}
+		if (!text)
+			die("cannot read %s in tracefs", file);
+		buffer_stats_add(&stats, text);
 	}
-	return sum;
+	return stats;
 }
 
 u64 instance_count(struct instance *instance)
 {
-	return sum_stats(instance, (const char *[]){ "\nread events:", NULL });
+	return read_stats(instance).read;
 }
 
 u64 instance_lost(struct instance *instance)
 {
-	return sum_stats(instance, (const char *[]){ "\noverrun:", "\ncommit overrun:",
-						     "\ndropped events:", NULL });
+	return read_stats(instance).lost;
 }

@@ -9,7 +9,6 @@
 #include "util/jsonl.h"
 #include "util/text.h"
 
-static void (*drain_fn)(void *context);
 static FILE *open_session;
 
 void tracing_parse(struct tracing *tracing, const struct command *command, int argc, char **argv)
@@ -43,44 +42,31 @@ static void close_session(void)
 
 static void enable_events(struct tracing *tracing)
 {
-	char *copy __autofree = xstrdup(tracing->events);
-	char *rest;
+	struct list names = {};
+	const char *name;
 
-	for (char *name = strtok_r(copy, ", \t\r\n", &rest); name;
-	     name = strtok_r(NULL, ", \t\r\n", &rest))
+	list_add_words(&names, tracing->events, LIST_SEPARATORS);
+	list_for_each(name, &names)
 		if (!instance_enable(tracing->instance, name))
 			die_usage("the kernel has no event '%s'; 'trace-cmd list -e' shows those that it has",
 				  text_safe(name));
-}
-
-static void drain_when_readable(void *context, int fd)
-{
-	(void)fd;
-	drain_fn(context);
+	list_clear(&names, free);
 }
 
 void tracing_run(struct tracing *tracing, void (*drain)(void *context), void *context)
 {
 	char *words __autofree = NULL;
 	struct run *run = &tracing->run;
-	sigset_t fatal;
 
 	open_session = proc_open("trace", "r+");
-	drain_fn = drain;
 	*run = (struct run){
 		.options = &tracing->options,
 		.context = context,
 		.tick_ns = INSTANCE_TICK_NS,
 		.tick = drain,
-		.readable = drain_when_readable,
+		.readable = drain,
 	};
 	run_prepare(run);
-	/* The write fails instead, and the instance is not left behind. */
-	sigemptyset(&fatal);
-	sigaddset(&fatal, SIGPIPE);
-	sigaddset(&fatal, SIGXFSZ);
-	sigprocmask(SIG_BLOCK, &fatal, NULL);
-
 	tracing->instance = instance_create(tracing->buffer_kb);
 	atexit(close_session);
 	run->fds = tracing->instance->fds;
@@ -178,7 +164,6 @@ static void explain_silence(const struct tracing *tracing)
 int tracing_finish(struct tracing *tracing, u64 nr_events)
 {
 	bool matched = tracing->names.count;
-	struct catalog catalog;
 	const char *text;
 
 	instance_destroy(tracing->instance);
@@ -186,9 +171,7 @@ int tracing_finish(struct tracing *tracing, u64 nr_events)
 		note("%s", text);
 	if (!nr_events || !matched)
 		explain_silence(tracing);
-	catalog_load(&catalog);
-	diagnose_faults(&catalog, tracing->options.glob);
-	catalog_clear(&catalog);
+	diagnose_after_run(&tracing->options);
 	list_clear(&tracing->notes, free);
 	list_clear(&tracing->names, free);
 	free(tracing->events);

@@ -9,10 +9,11 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "code_file.h"
+#include "util/file.h"
+#include "util/index.h"
 
 #define ANY_THREAD 1
 #define X86_BX 3
@@ -20,6 +21,7 @@
 #define X86_CALLEE_SAVED 0xf048ULL
 
 struct function {
+	u64 address;		/* that was asked for */
 	char *name;
 	u64 start;
 };
@@ -29,7 +31,7 @@ struct code_file {
 	Dwfl *dwfl;
 	Dwfl_Module *module;	/* NULL if the file is of no use */
 	Elf *elf;
-	struct map functions;	/* by address, since libdw searches all symbols each time */
+	struct index functions;	/* by address, since libdw searches all symbols each time */
 
 	/* Of the step under way. */
 	const struct unwind_thread *thread;
@@ -120,10 +122,7 @@ static int open_mapping(const struct unwind_mapping *mapping)
 
 	if (!strcmp(mapping->path, "[vdso]"))
 		return open_vdso();
-	/* To open a device may block, or change it. */
-	if (*path != '/' || stat(path, &status) || !S_ISREG(status.st_mode))
-		return -1;
-	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	return *path == '/' ? file_open_regular(path, O_RDONLY, &status) : -1;
 }
 
 struct code_file *code_file_open(const struct unwind_mapping *mapping)
@@ -161,7 +160,7 @@ void code_file_close(void *pointer)
 {
 	struct code_file *file = pointer;
 
-	map_clear(&file->functions, free_function);
+	index_clear(&file->functions, free_function);
 	dwfl_end(file->dwfl);
 	free(file->path);
 	free(file);
@@ -211,8 +210,7 @@ const unsigned char *code_file_bytes(const struct code_file *file, u64 address, 
 
 const char *code_file_function(struct code_file *file, u64 address, u64 *start)
 {
-	char *key __autofree = xasprintf("%llx", address);
-	struct function *function = map_get(&file->functions, key);
+	struct function *function = index_get(&file->functions, address);
 
 	if (!function) {
 		GElf_Off offset = 0;
@@ -221,13 +219,14 @@ const char *code_file_function(struct code_file *file, u64 address, u64 *start)
 							NULL, NULL, NULL);
 
 		function = xzalloc(sizeof(*function));
+		function->address = address;
 		/* In a stripped file, the nearest label may be another function's. */
 		if (name && offset < symbol.st_size) {
 			/* Without a version, such as @@GLIBC_2.34. */
-			function->name = must(strndup(name, strcspn(name, "@")));
+			function->name = xstrndup(name, strcspn(name, "@"));
 			function->start = address - offset;
 		}
-		map_add(&file->functions, key, function);
+		index_put(&file->functions, function);
 	}
 	*start = function->start;
 	return function->name;

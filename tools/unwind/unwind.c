@@ -41,21 +41,16 @@ bool unwind_parse_mapping(const char *line, struct unwind_mapping *mapping, bool
 	return true;
 }
 
+char *unwind_mapped_path(pid_t pid, const struct unwind_mapping *mapping)
+{
+	return xasprintf("/proc/%d/map_files/%llx-%llx", pid, mapping->address,
+			 mapping->address + mapping->length);
+}
+
 void unwind_set_register(struct unwind_registers *registers, int number, u64 value)
 {
 	registers->value[number] = number == UNWIND_PC ? value & UNWIND_PC_MASK : value;
 	registers->known |= 1ULL << number;
-}
-
-struct unwind_registers unwind_perf_registers(const u64 *values)
-{
-	/* On x86, perf's order is AX, BX, CX, DX, SI, DI, BP, SP, IP, R8 and so on. */
-	static const int numbers[] = { 0, 3, 2, 1, 4, 5, 6, 7, 16, 8, 9, 10, 11, 12, 13, 14, 15 };
-	struct unwind_registers registers = {};
-
-	for (int i = 0; i < UNWIND_NR_REGISTERS; i++)
-		unwind_set_register(&registers, UNWIND_IS_X86 ? numbers[i] : i, values[i]);
-	return registers;
 }
 
 static struct code_file *file_of(struct unwinder *unwinder, const struct unwind_mapping *mapping)

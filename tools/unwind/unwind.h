@@ -4,19 +4,18 @@
 #define KMARK_UNWIND_H
 
 #include <elf.h>
+#include <sys/types.h>
 
 #include "util/map.h"
 
-/* Registers go by DWARF's numbers. UNWIND_PERF_REGISTERS is for perf_event_attr.sample_regs_user. */
+/* Registers go by DWARF's numbers. */
 #ifdef __aarch64__
 enum { UNWIND_BP = 29, UNWIND_SP = 31, UNWIND_PC = 32, UNWIND_NR_REGISTERS };
 #define UNWIND_MACHINE		EM_AARCH64
-#define UNWIND_PERF_REGISTERS	0x1ffffffffULL	/* X0 to X30, SP and PC */
 #define UNWIND_PC_MASK		0xffffffffffffULL	/* a signature may lie above */
 #else
 enum { UNWIND_BP = 6, UNWIND_SP = 7, UNWIND_PC = 16, UNWIND_NR_REGISTERS };
 #define UNWIND_MACHINE		EM_X86_64
-#define UNWIND_PERF_REGISTERS	0xff01ffULL	/* AX to IP, and R8 to R15 */
 #define UNWIND_PC_MASK		(~0ULL)
 #endif
 #define UNWIND_IS_X86		(UNWIND_MACHINE == EM_X86_64)
@@ -68,8 +67,8 @@ void unwinder_clear(struct unwinder *unwinder);
 
 /* Reads a line of /proc/PID/maps, without its newline. The path points into @line. */
 bool unwind_parse_mapping(const char *line, struct unwind_mapping *mapping, bool *executable);
+/* A way to @mapping's file even in a container, or once it is replaced. For the caller to free. */
+char *unwind_mapped_path(pid_t pid, const struct unwind_mapping *mapping);
 void unwind_set_register(struct unwind_registers *registers, int number, u64 value);
-/* @values are a sample's, taken with UNWIND_PERF_REGISTERS. */
-struct unwind_registers unwind_perf_registers(const u64 *values);
 
 #endif

@@ -1,26 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Opening a path that another user controls. */
+/* Small files, scratch files, and paths that another user controls. */
 #ifndef KMARK_UTIL_FILE_H
 #define KMARK_UTIL_FILE_H
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "util.h"
+
+/* The whole of a text file, for the caller to free. NULL if it is empty or cannot be read. */
+char *file_read_at(int folder, const char *name);
+__printf(1, 2) char *file_read(const char *fmt, ...);
+/* Returns a file that has no name, so that a kill leaves nothing; or -1, with errno. */
+int file_open_scratch(const char *prefix);
 /* As open(), but it looks first: to open a device or a pipe may block, or change it. */
-static inline int open_regular(const char *path, int flags, struct stat *status)
-{
-	int handle = open(path, O_PATH | O_CLOEXEC | (flags & O_NOFOLLOW)), fd = -1;
-	char link[32];
-
-	if (handle < 0)
-		return -1;
-	snprintf(link, sizeof(link), "/proc/self/fd/%d", handle);
-	if (!fstat(handle, status) && S_ISREG(status->st_mode))
-		fd = open(link, (flags & ~O_NOFOLLOW) | O_CLOEXEC | O_NONBLOCK);
-	close(handle);
-	return fd;
-}
+int file_open_regular(const char *path, int flags, struct stat *status);
+bool file_is_same(const struct stat *a, const struct stat *b);
 
 #endif

@@ -17,9 +17,9 @@ struct json_object *jsonl_array(void)
 
 struct json_object *jsonl_text(const char *text)
 {
-	char *valid __autofree = text ? text_utf8(text) : NULL;
+	char *valid __autofree = !text || text_is_plain(text) ? NULL : text_utf8(text);
 
-	return valid ? must(json_object_new_string(valid)) : NULL;
+	return text ? must(json_object_new_string(valid ?: text)) : NULL;
 }
 
 struct json_object *jsonl_integer(s128 value)
@@ -56,27 +56,61 @@ struct json_object *jsonl_push(struct json_object *array, struct json_object *va
 	return value;
 }
 
+/* To change a value is far cheaper than to replace it. */
+static struct json_object *old_value(struct json_object *object, const char *key, enum json_type type)
+{
+	struct json_object *old = json_object_object_get(object, key);
+
+	return json_object_is_type(old, type) ? old : NULL;
+}
+
 void jsonl_set_text(struct json_object *object, const char *key, const char *text)
 {
-	jsonl_set(object, key, jsonl_text(text));
+	struct json_object *old = old_value(object, key, json_type_string);
+
+	/* json-c 0.16 loses the buffer of a string that is made empty. */
+	if (!old || !text || !*text || !text_is_plain(text) || !json_object_set_string(old, text))
+		jsonl_set(object, key, jsonl_text(text));
 }
 
 void jsonl_set_integer(struct json_object *object, const char *key, s128 value)
 {
-	jsonl_set(object, key, jsonl_integer(value));
+	struct json_object *old = old_value(object, key, json_type_int);
+
+	if (!old || value != (int64_t)value || !json_object_set_int64(old, value))
+		jsonl_set(object, key, jsonl_integer(value));
 }
 
 void jsonl_set_bool(struct json_object *object, const char *key, bool value)
 {
-	jsonl_set(object, key, must(json_object_new_boolean(value)));
+	if (!json_object_set_boolean(json_object_object_get(object, key), value))
+		jsonl_set(object, key, must(json_object_new_boolean(value)));
+}
+
+struct json_object *jsonl_member(struct json_object *object, const char *key)
+{
+	return old_value(object, key, json_type_object) ?: jsonl_set(object, key, jsonl_object());
+}
+
+void jsonl_merge(struct json_object *object, struct json_object *other)
+{
+	json_object_object_foreach(other, key, value)
+		jsonl_set(object, key, json_object_get(value));
+}
+
+const char *jsonl_string(struct json_object *value)
+{
+	return must((char *)json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE));
+}
+
+void jsonl_show(struct json_object *object, FILE *out)
+{
+	fputs(jsonl_string(object), out);
+	fputc('\n', out);
 }
 
 void jsonl_print(struct json_object *object, FILE *out)
 {
-	const char *line = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
-
-	if (!line)
-		die("out of memory");
-	fprintf(out, "%s\n", line);
+	jsonl_show(object, out);
 	json_object_put(object);
 }

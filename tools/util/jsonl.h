@@ -22,11 +22,20 @@ struct json_object *jsonl_set(struct json_object *object, const char *key,
 			      struct json_object *value);
 struct json_object *jsonl_push(struct json_object *array, struct json_object *value);
 
+/* These three may change the old value in place, which makes an object cheap to fill again. */
 void jsonl_set_text(struct json_object *object, const char *key, const char *text);
 void jsonl_set_integer(struct json_object *object, const char *key, s128 value);
 void jsonl_set_bool(struct json_object *object, const char *key, bool value);
+/* The object under @key, which is added if there is none. */
+struct json_object *jsonl_member(struct json_object *object, const char *key);
+/* Sets each of @other's keys in @object. The two then share those values. */
+void jsonl_merge(struct json_object *object, struct json_object *other);
 
-/* Prints @object as a line, and frees it. */
+/* @value as JSON. The text is its own, and lasts until the next call for it. */
+const char *jsonl_string(struct json_object *value);
+/* Prints @object as a line. */
+void jsonl_show(struct json_object *object, FILE *out);
+/* The same, and frees it. */
 void jsonl_print(struct json_object *object, FILE *out);
 
 #endif

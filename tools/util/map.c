@@ -26,6 +26,21 @@ void map_add(struct map *map, const char *key, void *value)
 	list_add(&map->values, value);
 }
 
+void map_keep(struct map *map, bool (*keep)(void *value, void *context), void *context)
+{
+	struct lh_entry *entry, *next;
+
+	if (!map->table)
+		return;
+	map->values.count = 0;
+	lh_foreach_safe(map->table, entry, next) {
+		if (keep(lh_entry_v(entry), context))
+			list_add(&map->values, lh_entry_v(entry));
+		else
+			lh_table_delete_entry(map->table, entry);
+	}
+}
+
 void map_clear(struct map *map, void (*release)(void *value))
 {
 	if (map->table)

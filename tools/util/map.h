@@ -14,6 +14,8 @@ struct map {
 void *map_get(const struct map *map, const char *key);
 /* @key, which is copied, must be new. */
 void map_add(struct map *map, const char *key, void *value);
+/* As list_keep(). The values that stay are in the order of adding again. */
+void map_keep(struct map *map, bool (*keep)(void *value, void *context), void *context);
 void map_clear(struct map *map, void (*release)(void *value));
 
 #endif

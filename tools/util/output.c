@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "file.h"
 #include "output.h"
 #include "text.h"
 
@@ -22,8 +22,7 @@ static bool is_stdout(const struct stat *file)
 {
 	struct stat out;
 
-	return !fstat(STDOUT_FILENO, &out) && out.st_dev == file->st_dev &&
-	       out.st_ino == file->st_ino;
+	return !fstat(STDOUT_FILENO, &out) && file_is_same(&out, file);
 }
 
 static void check_directory(const struct output *output, const char *path)
@@ -39,13 +38,13 @@ void output_open(struct output *output, const char *path, enum output_mode mode)
 	struct stat old;
 	bool exists;
 
-	*output = (struct output){ .path = "standard output", .file = stdout };
+	*output = (struct output){ .path = "standard output", .mode = mode, .file = stdout };
 	if (!path || !strcmp(path, "-"))
 		return;
 	exists = !stat(path, &old);
 	if (exists && is_stdout(&old))
 		return;
-	*output = (struct output){ .path = path };
+	*output = (struct output){ .path = path, .mode = mode };
 	if (!exists && (errno != ENOENT || !*path))
 		fail(output);
 	if (exists ? S_ISDIR(old.st_mode) : path[strlen(path) - 1] == '/') {
@@ -60,6 +59,15 @@ void output_open(struct output *output, const char *path, enum output_mode mode)
 	} else if (eaccess(path, W_OK)) {
 		fail(output);
 	}
+}
+
+void output_spare(const struct output *output, const char *input, const char *what)
+{
+	struct stat in, out;
+
+	if (!output->file && !stat(output->path, &out) && S_ISREG(out.st_mode) && !stat(input, &in) &&
+	    file_is_same(&in, &out))
+		die_usage("-o would overwrite the %s, %s; name another file", what, text_safe(input));
 }
 
 static mode_t mode_to_keep(const char *path)
@@ -94,14 +102,21 @@ FILE *output_begin(struct output *output)
 
 static void close_file(struct output *output)
 {
-	if (output->file && output->file != stdout && fclose(output->file))
+	if (output->file && output->file != stdout && fclose(output->file) && !output->reader_left)
 		fail(output);
 	output->file = NULL;
 }
 
+bool output_reader_left(struct output *output)
+{
+	if (output->mode == OUTPUT_LIVE && output->file && ferror(output->file) && errno == EPIPE)
+		output->reader_left = true;
+	return output->reader_left;
+}
+
 void output_end(struct output *output)
 {
-	if (fflush(output->file) || ferror(output->file))
+	if ((fflush(output->file) || ferror(output->file)) && !output_reader_left(output))
 		fail(output);
 	if (!output->temporary)
 		return;

@@ -22,6 +22,11 @@ void table_columns(struct table *table, const char *headings)
 	}
 }
 
+void table_text(struct table *table, const char *text)
+{
+	list_add(&table->cells, text_safe(text));
+}
+
 void table_cell(struct table *table, const char *fmt, ...)
 {
 	va_list args;
@@ -30,7 +35,7 @@ void table_cell(struct table *table, const char *fmt, ...)
 	va_start(args, fmt);
 	text = xvasprintf(fmt, args);
 	va_end(args);
-	list_add(&table->cells, text_safe(text));
+	table_text(table, text);
 	free(text);
 }
 
@@ -47,8 +52,9 @@ static void print_row(const struct table *table, void **cells, const size_t *wid
 
 		spaces += right ? padding : 0;
 		if (*cell) {
-			fprintf(out, "%*s%s", spaces, "", cell);
-			spaces = 0;
+			for (; spaces; spaces--)
+				putc_unlocked(' ', out);
+			fputs(cell, out);
 		}
 		spaces += GAP + (right ? 0 : padding);
 	}
@@ -71,6 +77,13 @@ void table_print(struct table *table, FILE *out, int indent)
 			print_row(table, table->cells.items + at, widths, out, indent);
 	}
 	table_clear(table);
+}
+
+void table_print_apart(struct table *table, FILE *out)
+{
+	if (table->cells.count)
+		fputc('\n', out);
+	table_print(table, out, 0);
 }
 
 void table_clear(struct table *table)

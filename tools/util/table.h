@@ -15,10 +15,13 @@ struct table {
 
 /* Adds columns: "NAME >COUNT" is two, the second aligned to the right. */
 void table_columns(struct table *table, const char *headings);
-/* Adds the next cell, row by row. The text is made safe for terminals here. */
+/* These two add the next cell, row by row. The text is made safe for terminals here. */
+void table_text(struct table *table, const char *text);
 __printf(2, 3) void table_cell(struct table *table, const char *fmt, ...);
 /* Prints @table, unless it has no rows, and empties it. */
 void table_print(struct table *table, FILE *out, int indent);
+/* The same, after a blank line. */
+void table_print_apart(struct table *table, FILE *out);
 void table_clear(struct table *table);
 
 #endif

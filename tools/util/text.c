@@ -35,6 +35,11 @@ static size_t plain_span(const char *text)
 	return len;
 }
 
+bool text_is_plain(const char *text)
+{
+	return !text[plain_span(text)];
+}
+
 static bool reorders_text(wchar_t c)
 {
 	return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
@@ -43,7 +48,7 @@ static bool reorders_text(wchar_t c)
 static char *escape(const char *text, bool for_terminal)
 {
 	size_t plain = plain_span(text);
-	char *result = xzalloc(plain + strlen(text + plain) * strlen("\\xHH") + 1);
+	char *result = must(malloc(plain + strlen(text + plain) * strlen("\\xHH") + 1));
 	char *out = mempcpy(result, text, plain);
 
 	text += plain;
@@ -60,12 +65,31 @@ static char *escape(const char *text, bool for_terminal)
 		out = mempcpy(out, text, len);
 		text += len;
 	}
+	*out = '\0';
 	return result;
 }
 
 char *text_safe(const char *text)
 {
 	return escape(text, true);
+}
+
+void text_print(const char *text, FILE *out)
+{
+	char *safe __autofree = text_is_plain(text) ? NULL : text_safe(text);
+
+	fputs(safe ?: text, out);
+}
+
+void text_printf(FILE *out, const char *fmt, ...)
+{
+	char *text __autofree = NULL;
+	va_list args;
+
+	va_start(args, fmt);
+	text = xvasprintf(fmt, args);
+	va_end(args);
+	text_print(text, out);
 }
 
 char *text_utf8(const char *text)

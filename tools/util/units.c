@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #include "units.h"
 
@@ -23,6 +22,14 @@ struct number format_integer(s128 value)
 	if (value < 0)
 		*--first = '-';
 	memcpy(number.text, first, digits + sizeof(digits) - first);
+	return number;
+}
+
+struct number format_hex(u64 value)
+{
+	struct number number;
+
+	snprintf(number.text, sizeof(number.text), "0x%llx", value);
 	return number;
 }
 
@@ -129,7 +136,7 @@ const char *parse_duration(const char *text, u64 default_unit, u64 *ns)
 		if (end == text || !(isdigit((unsigned char)*text) || *text == '.'))
 			return "is not a duration; write one such as 500us, 5ms or 2s";
 		text = skip_spaces(end);
-		name = must(strndup(text, strcspn(text, "0123456789. \t\r\n")));
+		name = xstrndup(text, strcspn(text, "0123456789. \t\r\n"));
 		text = skip_spaces(text + strlen(name));
 		if (!*name && first && !*text)
 			unit = amount ? default_unit : 1;
@@ -146,10 +153,15 @@ const char *parse_duration(const char *text, u64 default_unit, u64 *ns)
 	return NULL;
 }
 
+u64 clock_ns(clockid_t clock)
+{
+	struct timespec now = {};
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
 u64 now_ns(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+	return clock_ns(CLOCK_MONOTONIC);
 }

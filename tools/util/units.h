@@ -3,6 +3,8 @@
 #ifndef KMARK_UTIL_UNITS_H
 #define KMARK_UTIL_UNITS_H
 
+#include <time.h>
+
 #include "util.h"
 
 #define NSEC_PER_MSEC	1000000ULL
@@ -16,6 +18,8 @@ struct number {
 enum rounding { ROUND_NEAREST, ROUND_DOWN, ROUND_UP };
 
 struct number format_integer(s128 value);
+/* "0x1f". */
+struct number format_hex(u64 value);
 /* Three significant digits and a unit: "1.03 us". */
 struct number format_ns(s128 ns);
 struct number format_ns_rounded(s128 ns, enum rounding rounding);
@@ -34,6 +38,7 @@ u64 duration_unit(const char *name);
  */
 const char *parse_duration(const char *text, u64 default_unit, u64 *ns);
 
+u64 clock_ns(clockid_t clock);
 /* The monotonic clock. */
 u64 now_ns(void);
 

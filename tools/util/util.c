@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/random.h>
 
 #include "util.h"
 
@@ -54,6 +56,16 @@ void *xzalloc(size_t size)
 	return must(calloc(1, size ?: 1));
 }
 
+void *xmemdup(const void *bytes, size_t size)
+{
+	return memcpy(must(malloc(size ?: 1)), bytes, size);
+}
+
+char *xstrndup(const char *text, size_t most)
+{
+	return must(strndup(text, most));
+}
+
 char *xstrdup(const char *text)
 {
 	return must(strdup(text));
@@ -90,6 +102,15 @@ void append(char **text, const char *fmt, ...)
 	free(tail);
 }
 
+u64 random_tag(void)
+{
+	u64 tag;
+
+	if (getrandom(&tag, sizeof(tag), GRND_INSECURE) != sizeof(tag))
+		die("cannot get a random number: %s", strerror(errno));
+	return tag;
+}
+
 void list_add(struct list *list, void *item)
 {
 	if (list->count == list->room) {
@@ -97,6 +118,27 @@ void list_add(struct list *list, void *item)
 		list->items = must(reallocarray(list->items, list->room, sizeof(item)));
 	}
 	list->items[list->count++] = item;
+}
+
+void list_add_words(struct list *list, const char *text, const char *separators)
+{
+	while (*(text += strspn(text, separators))) {
+		size_t len = strcspn(text, separators);
+
+		list_add(list, xstrndup(text, len));
+		text += len;
+	}
+}
+
+void list_keep(struct list *list, bool (*keep)(void *item, void *context), void *context)
+{
+	size_t kept = 0;
+	void *item;
+
+	list_for_each(item, list)
+		if (keep(item, context))
+			list->items[kept++] = item;
+	list->count = kept;
 }
 
 static int compare_items(const void *a, const void *b, void *context)

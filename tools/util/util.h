@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef unsigned long long u64;
 /* Holds any field, signed or not, and any sum of them. */
@@ -37,15 +38,26 @@ __printf(1, 2) __noreturn void die_usage(const char *fmt, ...);
 /* Returns @pointer, the result of an allocation, or dies if it is NULL. */
 __attribute__((returns_nonnull)) void *must(void *pointer);
 void *xzalloc(size_t size);
+void *xmemdup(const void *bytes, size_t size);
 char *xstrdup(const char *text);
+char *xstrndup(const char *text, size_t most);
 __printf(1, 0) char *xvasprintf(const char *fmt, va_list args);
 __printf(1, 2) char *xasprintf(const char *fmt, ...);
 /* Extends the allocated string *@text, which may be NULL. */
 __printf(2, 3) void append(char **text, const char *fmt, ...);
 
+/* A number that tells our events from those of other commands. */
+u64 random_tag(void);
+
 static inline const char *plural(u64 count)
 {
 	return count == 1 ? "" : "s";
+}
+
+/* What follows @prefix in @text, or NULL if @text does not begin with it. */
+static inline const char *skip_prefix(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
 }
 
 /* A growing array of pointers. All zeroes is an empty one. */
@@ -59,6 +71,10 @@ struct list {
 	     item##_at < (list)->count && ((item) = (list)->items[item##_at], true); item##_at++)
 
 void list_add(struct list *list, void *item);
+/* Adds a copy of each word of @text that lies between @separators. */
+void list_add_words(struct list *list, const char *text, const char *separators);
+/* Takes out the items for which @keep, having disposed of them, returns false. */
+void list_keep(struct list *list, bool (*keep)(void *item, void *context), void *context);
 /* @compare is given the items themselves. */
 void list_sort(struct list *list, int (*compare)(const void *a, const void *b));
 /* Empties @list, passing each item to @release unless that is NULL. */
