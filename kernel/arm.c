@@ -55,8 +55,8 @@ void marker_arm(struct marker *marker)
 }
 
 /*
- * Call this after hooks were removed, and marker_arm() a grace period later, so
- * that a handler chosen for one hook never finds another in the site.
+ * Call this before and after hooks are removed, and marker_arm() a grace period
+ * later, so that a handler chosen for one hook never finds another in the site.
  */
 void marker_arm_without_solo(struct marker *marker)
 {

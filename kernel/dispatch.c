@@ -73,7 +73,7 @@ long marker_fire(struct marker_site *site, const u64 *args, long id)
 		marker_interval_step(&firing, id);
 	else if (measured && point->kind != MARKER_START)
 		marker_interval_end(&firing, id);
-	for_each_hook(hook, &point->hit_hooks)
+	hlist_for_each_entry_rcu(hook, &point->hit_hooks, point_node, rcu_read_lock_sched_held())
 		hook->hit(hook, firing_args(&firing, hook->ignores_copies));
 	if (measured && point->kind == MARKER_START)
 		cookie = marker_interval_start(&firing, id);

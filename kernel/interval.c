@@ -12,6 +12,14 @@
 #define cause_verdict(cause)	(((cause) + 1) * COOKIE_GENERATION)
 #define verdict_cause(verdict)	((verdict) / COOKIE_GENERATION - 1)
 
+/* A stopped link's hooks are about to leave their lists. */
+#define for_each_running_hook(hook, first)						\
+	for (hook = (first); hook; hook = hook_at(hlist_next_rcu(&hook->point_node)))	\
+		if (likely(!READ_ONCE(hook->link->stopped)))
+
+#define hook_at(node)	hlist_entry_safe(rcu_dereference_sched(node), struct marker_hook, point_node)
+#define newest_hook(point)	hook_at(hlist_first_rcu(&(point)->interval_hooks))
+
 /* Free a slot that the caller has claimed. */
 void marker_retire(struct marker_slot *slot)
 {
@@ -24,7 +32,7 @@ static __always_inline void tell_abandoned(struct marker_slot *slot, enum marker
 {
 	const struct marker_hook *hook;
 
-	for_each_hook(hook, &slot_start(slot)->interval_hooks) {
+	for_each_running_hook(hook, newest_hook(slot_start(slot))) {
 		if (hook->serial <= slot->serial) {
 			if (hook->link->probe->abandon)
 				hook->link->probe->abandon(hook, &slot->interval, cause);
@@ -73,9 +81,11 @@ struct marker_slot *marker_reclaim(const struct marker_source *source)
 	return slot;
 }
 
-static long drop_start(const struct marker_hook *hook)
+static long drop_start(const struct marker_hook *newest)
 {
-	hlist_for_each_entry_from_rcu(hook, point_node) {
+	const struct marker_hook *hook;
+
+	for_each_running_hook(hook, newest) {
 		this_cpu_inc(hook->counts->started);
 		/* Pairs with smp_rmb() in marker_link_counts(). */
 		smp_wmb();
@@ -105,15 +115,14 @@ long marker_interval_start(struct firing *firing, u64 key)
 	struct marker_slot *slot;
 	unsigned long cookie;
 
-	/* Only this hook and older ones see the interval, whatever attaches meanwhile. */
-	newest = hlist_entry_safe(rcu_dereference_sched(hlist_first_rcu(&point->interval_hooks)),
-				  struct marker_hook, point_node);
-	if (!newest)
-		return COOKIE_UNMEASURED;
-
 	/* There are several if CPUs started one key at once. */
 	while (point->keyed && (cookie = marker_key_find(point->marker, key, &slot)))
 		abandon(slot, cookie, MARKER_RESTARTED);
+
+	/* Only this hook and older ones see the interval, whatever attaches meanwhile. */
+	newest = newest_hook(point);
+	if (!newest)
+		return COOKIE_UNMEASURED;
 
 	cookie = slot_take(newest->held, &slot);
 	if (likely(cookie)) {
@@ -131,8 +140,7 @@ long marker_interval_start(struct firing *firing, u64 key)
 	slot_describe(slot);
 	slot->interval.cgroup_id = marker_current_cgroup_id();
 	keep_args(slot, firing);
-	hook = newest;
-	hlist_for_each_entry_from_rcu(hook, point_node) {
+	for_each_running_hook(hook, newest) {
 		this_cpu_inc(hook->counts->started);
 		if (hook->started)
 			hook->started(hook, &slot->interval, firing->args);
@@ -165,7 +173,7 @@ static __always_inline void tell_probes(struct firing *firing, struct marker_slo
 	const struct marker_point *start = slot_start(slot);
 	const struct marker_hook *hook;
 
-	for_each_hook(hook, &firing->point->interval_hooks) {
+	for_each_running_hook(hook, newest_hook(firing->point)) {
 		if (hook->start != start)
 			continue;
 		if (likely(hook->serial <= slot->serial))

@@ -75,9 +75,6 @@ static __always_inline unsigned long slot_open(struct marker_slot *slot,
 			this_cpu_inc(link->counts->counter);			\
 } while (0)
 
-#define for_each_hook(hook, list) \
-	hlist_for_each_entry_rcu(hook, list, point_node, rcu_read_lock_sched_held())
-
 /* dispatch.c */
 long marker_fire(struct marker_site *site, const u64 *args, long id);
 int marker_dispatch_init(void);
@@ -104,8 +101,9 @@ static __always_inline void step_done(struct marker_slot *slot, unsigned long co
 {
 	unsigned long verdict;
 
-	slot->interval.step = point;
-	slot->interval.step_ns = ns;
+	WRITE_ONCE(slot->interval.step_ns, ns);
+	/* Pairs with the acquire in marker_slot_snapshot(). */
+	smp_store_release(&slot->interval.step, point);
 	verdict = slot_release(slot, cookie);
 	if (unlikely(verdict))
 		marker_carry_out(slot, verdict);

@@ -256,21 +256,22 @@ int marker_attach(struct marker_probe *probe, struct marker *marker)
 }
 
 /*
- * Ends come off first and starts last. A newer probe's serial in a slot would
- * otherwise bring this one the end of an interval whose beginning it missed.
+ * One flag silences all of a link's hooks at once. Without it, a start could be
+ * counted whose end is not, or an end be seen without its start or its steps.
  */
 void marker_unhook(struct marker_link *link)
 {
 	struct marker_hook *hook;
-	int kind;
 
-	for (kind = MARKER_CANCEL; kind >= MARKER_EVENT; kind--) {
-		list_for_each_entry(hook, &link->hooks, link_node)
-			if (hook->point->kind == kind)
-				hlist_del_rcu(&hook->point_node);
-		/* Pairs with slot_publish() or slot_release(), and the cmpxchg() that follows it. */
-		smp_wmb();
-	}
+	/* Solo handlers do not look at the flag. */
+	marker_arm_without_solo(link->marker);
+	WRITE_ONCE(link->counting, false);
+	/* This and the barrier below pair with slot_publish() or slot_release(), and the next claim. */
+	smp_wmb();
+	WRITE_ONCE(link->stopped, true);
+	smp_wmb();	/* see above */
+	list_for_each_entry(hook, &link->hooks, link_node)
+		hlist_del_rcu(&hook->point_node);
 	list_del_rcu(&link->marker_node);
 	marker_arm_without_solo(link->marker);
 }

@@ -195,7 +195,8 @@ static notrace noinline long solo_step_anywhere(struct marker_site *site, const 
 
 	if (!solo_find(hook, id, site->keyed, &slot, &cookie))
 		return marker_fire(site, args, id);
-	timed = marker_clock_since(slot_peek(slot, clock), slot_peek(slot, interval.began), &ns);
+	timed = slot_is_idle(slot, cookie) &&
+		marker_clock_since(slot_peek(slot, clock), slot_peek(slot, interval.began), &ns);
 	return hold_and_step(site, args, id, hook, slot, cookie, timed, ns);
 }
 
@@ -204,8 +205,8 @@ static notrace long solo_step(struct marker_site *site, const u64 *args, long co
 	s64 clock = marker_counter_clock(), ticks;
 	struct marker_slot *slot;
 
-	if (!find_local_slot(cookie, &slot) || unlikely(slot_peek(slot, clock) != clock) ||
-	    !solo_enter())
+	if (!find_local_slot(cookie, &slot) || !slot_is_idle(slot, cookie) ||
+	    unlikely(slot_peek(slot, clock) != clock) || !solo_enter())
 		return solo_step_anywhere(site, args, cookie);
 	ticks = marker_read_counter() - slot_peek(slot, interval.began);
 	return hold_and_step(site, args, cookie, READ_ONCE(site->hook), slot, cookie, ticks >= 0,

@@ -141,6 +141,9 @@ bool marker_slot_snapshot(const struct marker_slot *slot, struct marker_slot *co
 		return false;
 	/* Checked below. */
 	data_race(memcpy(copy, slot, sizeof(*copy)));
+	/* A step may be under way. Pairs with the release in step_done(). */
+	copy->interval.step = smp_load_acquire(&slot->interval.step);
+	copy->interval.step_ns = READ_ONCE(slot->interval.step_ns);
 	/* Pairs with the cmpxchg() in slot_claim(), which precedes any reuse. */
 	smp_rmb();
 	return slot_cookie(slot) == cookie;

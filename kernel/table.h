@@ -136,6 +136,13 @@ static __always_inline unsigned long slot_cookie(const struct marker_slot *slot)
 	return state & SLOT_HANDED ? 0 : state & ~SLOT_BUSY;
 }
 
+/* Whether the interval @cookie is open in @slot, and no step holds it. */
+static __always_inline bool slot_is_idle(const struct marker_slot *slot, unsigned long cookie)
+{
+	/* Pairs as in slot_cookie(). */
+	return likely(smp_load_acquire(&slot->state) == cookie);
+}
+
 /* Read without a claim: it may be a later interval's, but a cmpxchg() on the cookie then fails. */
 #define slot_peek(slot, member)	data_race((slot)->member)
 
@@ -228,8 +235,11 @@ static __always_inline unsigned long slot_release(struct marker_slot *slot, unsi
 
 	if (likely(try_cmpxchg(&slot->state, &state, cookie)))
 		return 0;
-	/* A failed cmpxchg() orders nothing. Pairs with the one in slot_hand_over(). */
-	smp_rmb();
+	/*
+	 * A failed cmpxchg() orders nothing. Pairs with the one in slot_hand_over(),
+	 * and before the slot's reuse, with smp_rmb() in marker_slot_snapshot().
+	 */
+	smp_mb();
 	WRITE_ONCE(slot->state, SLOT_FREE);
 	return state & ~SLOT_HANDED;
 }

@@ -215,6 +215,7 @@ struct marker_link {
 	bool pairs;
 	bool active;
 	bool counting;
+	bool stopped;
 	struct marker_counts __percpu *counts;
 	struct list_head hooks;
 	struct list_head marker_node;

@@ -97,7 +97,7 @@ static void print_field(struct trace_iterator *iter, const struct event_part *pa
 	struct trace_seq *s = &iter->seq;
 	char spec[MAX_SPEC];
 
-	if (field->type == MARKER_TEXT || field->type == MARKER_BYTES) {
+	if (marker_field_is_copied(field)) {
 		print_data(s, field, iter->ent, at);
 	} else if (field->type == MARKER_POINTER) {
 		/* This heeds the hash-ptr option. */

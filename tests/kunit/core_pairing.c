@@ -77,6 +77,20 @@ static void keys_and_cookies_do_not_mix(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, spy->token, 1);
 }
 
+static void a_start_that_nobody_wants_still_restarts_its_key(struct kunit *test)
+{
+	struct spy *spy = unit_alloc(test, sizeof(*spy));
+
+	spy_init(spy, "edge_formats", false);
+	spy->probe.format = "%d";
+	unit_register(test, &spy->probe);
+	trace_mark_start_key(edge_formats, 1, "token %d", 1);
+	trace_mark_start_key(edge_formats, 1, "token %d more %d", 2, 2);
+	trace_mark_end_key(edge_formats, 1, MARK_NOARGS);
+	KUNIT_EXPECT_EQ(test, spy->ends, 0);
+	KUNIT_EXPECT_EQ(test, spy->abandons[MARKER_RESTARTED], 1);
+}
+
 enum way_out { FALL_OFF, RETURN, BREAK, CONTINUE, GOTO, NR_WAYS };
 
 /* Return: the ends seen just after the block, or -1 if it returned. */
@@ -268,10 +282,11 @@ static void a_leaving_probe_gets_no_end_without_its_start(struct kunit *test)
 		perf_event_release_kernel(traps[nr]);
 	KUNIT_EXPECT_EQ(test, newer->ends, ARRAY_SIZE(traps));
 	KUNIT_EXPECT_EQ(test, older->wrong_saved, 0);
-	KUNIT_EXPECT_LE(test, older->ends, older->starts);
+	KUNIT_EXPECT_EQ(test, older->ends, older->starts);
 }
 
 unit_suite(KUNIT_CASE(garbage_ends_nothing), KUNIT_CASE(keys_and_cookies_do_not_mix),
+	   KUNIT_CASE(a_start_that_nobody_wants_still_restarts_its_key),
 	   KUNIT_CASE(a_scope_ends_on_every_way_out), KUNIT_CASE(a_scope_outlives_its_probe),
 	   KUNIT_CASE(an_end_before_its_start_is_no_sample), KUNIT_CASE(an_end_meets_a_step),
 	   KUNIT_CASE(a_cancel_meets_a_step), KUNIT_CASE(a_step_meets_a_step),

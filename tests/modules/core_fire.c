@@ -7,7 +7,7 @@
 #include <linux/interrupt.h>
 #include <linux/marker.h>
 #include <linux/module.h>
-#include <linux/sched.h>
+#include <linux/sched/signal.h>
 #include <linux/syscore_ops.h>
 
 #include "core_nmi.h"
@@ -63,6 +63,19 @@ VERB(pair)
 {
 	do_start(id, value);
 	do_end(id, id % 3);
+}
+
+/* Until it is killed. The end is listed first, and so is the first to be disarmed. */
+VERB(churn)
+{
+	long cookie = 0;
+
+	while (!signal_pending(current)) {
+		trace_mark_end(core_churn, cookie, MARK_NOARGS);
+		cond_resched();
+		cookie = trace_mark_start(core_churn, MARK_NOARGS);
+		trace_mark_step(core_churn, cookie, a, MARK_NOARGS);
+	}
 }
 
 VERB(set_cookie)
@@ -181,7 +194,7 @@ static const struct verb {
 	LISTED(start), LISTED(step_a), LISTED(step_b), LISTED(end), LISTED(cancel), LISTED(pair),
 	LISTED(set_cookie), LISTED(start_key), LISTED(end_key), LISTED(restart_key), LISTED(event),
 	LISTED(start_text), LISTED(end_text), LISTED(leak), LISTED(recurse), LISTED(migrate),
-	LISTED(inline), LISTED(plain), LISTED(near_miss), LISTED(suspend),
+	LISTED(inline), LISTED(plain), LISTED(near_miss), LISTED(suspend), LISTED(churn),
 };
 
 static struct {

@@ -91,6 +91,23 @@ test_a_session_is_private_and_goes_with_its_file() {
 	unload marker
 }
 
+test_stopping_under_fire_invents_nothing() {
+	local round result
+
+	load -a marker core_fire
+	fire churn cpu=1 &
+	for round in 1 2 3; do
+		exec 3<>$PROC/session
+		echo 'enable core_churn steps' >&3
+		sleep 0.$round
+		echo stop >&3
+		result=$(cat <&3)
+		assert_matches "$result" 'interval name=core_churn .* open=[01] count='
+		assert_lacks "$result" 'from=start to=end'
+	done
+	assert_contains "$result" 'from=start to=a'
+}
+
 test_only_an_administrator_gets_in() {
 	local files=("$PROC"/{markers,prefixes,control,stat,session,open}) who
 
