@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The trace events through which perf hands stacks to kmark. See Documentation/proc.rst. */
+/* The trace events through which perf hands stacks to kmark. See Documentation/stacks.rst. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM marker_stacks
 

@@ -18,7 +18,6 @@
 #define INSTANCES	TRACEFS "instances/"
 #define EXPEDITED	"/sys/kernel/rcu_expedited"
 #define TAINT_WARN	(1 << 9)
-#define LONE_STARTS	3000
 #define ACTS_PER_TURN	2
 
 /* A session's file and line; without a file, core_check and its parameters. */
@@ -47,6 +46,12 @@ static const char *const events[] = {
 	"marker/stress_cookie", "marker/stress_key", "marker/stress_text", "marker/stress_event",
 	"marker_point/stress_text_start", "marker_point/stress_key_poke", "marker_history/record",
 };
+
+/* The first round is short, for make test. */
+static const struct length {
+	long lone_starts;
+	int visits;
+} lengths[] = { { 3000, 4 }, { 30000, 24 } }, *length = lengths;
 
 static struct module marker, stress, check, bystander;
 static const struct probe *resident;
@@ -146,8 +151,8 @@ static void visit_by_module(void)
 {
 	if (resident->path)
 		attach(&probes[random() % FIRST_SESSION]);
-	write_file(CHECK "visits", "4");
-	totals->attaches += 2 * 4;
+	write_file(CHECK "visits", text_of("%d", length->visits));
+	totals->attaches += 2 * length->visits;
 	if (resident->path)
 		detach(-1);
 }
@@ -342,7 +347,7 @@ static void audit(int fd, long starts, long events, int slots)
 	totals->abandoned += a.abandoned;
 }
 
-static void take_turn(int slots, long lone_starts)
+static void take_turn(int slots)
 {
 	long starts = fired(" starts="), events = fired(" events=");
 	int fd = attach(resident);
@@ -350,9 +355,9 @@ static void take_turn(int slots, long lone_starts)
 	/* So that a report on the console can be laid to its turn. */
 	write_file("/dev/kmsg", text_of("<4>torture: %d slots, %s\n", slots, resident->line));
 	write_file(RUN, "start");
-	let_fire(lone_starts);
+	let_fire(length->lone_starts);
 	let_actors_act();
-	let_fire(lone_starts);
+	let_fire(length->lone_starts);
 	write_file(RUN, "stop");
 	check_kernel();
 	audit(fd, starts, events, slots);
@@ -379,25 +384,26 @@ static void load_stress(void)
 	count_load(&stress, text_of("seed=%ld", random()));
 }
 
-/* The first round is short, and has the smallest table. marker.ko comes and goes under fire. */
+/* The first round has the smallest table. marker.ko comes and goes under fire. */
 static void run_round(unsigned int round)
 {
 	static const int sizes[] = { 16, 256, 32 };
 	int slots = sizes[round % ARRAY_SIZE(sizes)];
 
+	length = &lengths[!!round];
 	load_stress();
 	write_file(RUN, "start");
 	load_marker(slots);
 	write_file(RUN, "stop");
 	for (resident = probes; resident < probes + ARRAY_SIZE(probes); resident++)
 		if (resident != &probes[STACKS])
-			take_turn(slots, round ? 10 * LONE_STARTS : LONE_STARTS);
+			take_turn(slots);
 	check_places();
 
 	write_file(RUN, "start");
 	write_file(PROC "control", "enable stress_*");
 	totals->attaches++;
-	let_fire(LONE_STARTS);
+	let_fire(length->lone_starts);
 	must(unload(random() % 2 ? &marker : &stress));
 	must(unload(access(RUN, F_OK) ? &marker : &stress));
 	check_kernel();
