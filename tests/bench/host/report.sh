@@ -31,7 +31,7 @@ row() {
 		kmark record "rp_*" -o /tmp/trace.dat --buffer-kb 131072 -- sh -c "
 			for _ in \$(seq $millions); do
 				echo 500000 >/sys/module/report_load/parameters/flood
-			done" 2>/dev/null
+			done" 2>/tmp/log || { cat /tmp/log >&2; exit 1; }
 		dd if=/tmp/trace.dat of="$RESULTS/$millions.dat" bs=1M status=none
 	done'
 
