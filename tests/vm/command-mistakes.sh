@@ -43,9 +43,14 @@ test_markers_that_load_meanwhile_are_covered() {
 }
 
 test_a_bad_field_is_named_once_its_marker_has_loaded() {
-	unload cmd_load
-	expect 0 kmark stat cmd_read --by lne -- sh -c 'modprobe cmd_load; echo read 3 1 0 1 >$RUN'
-	assert_contains "$err" "'lne'"
+	local question
+
+	for question in 'stat --by lne' {slow,stacks,trace}' --where lne>1'; do
+		unload cmd_load
+		# shellcheck disable=SC2086
+		expect 0 kmark $question cmd_read -- sh -c 'modprobe cmd_load; echo read 3 1 0 1 >$RUN'
+		assert_contains "$err" "'lne'"
+	done
 }
 
 test_a_marker_that_never_fired() {

@@ -12,6 +12,7 @@
 #include "trace/instance.h"
 #include "util/jsonl.h"
 #include "util/output.h"
+#include "util/text.h"
 #include "util/units.h"
 
 #define MOST_TOP	1000
@@ -175,6 +176,11 @@ static void read_totals(struct slow_job *job, struct totals *totals)
 
 	proc_rewind(job->session);
 	while ((record = record_read(job->session))) {
+		if (record_is(record, "warning")) {
+			char *text __autofree = text_safe(record_text(record, "text"));
+
+			note("%s", text);
+		}
 		totals->any_interval |= record_is(record, "interval");
 		totals->started += record_integer(record, "started");
 		totals->committed += record_integer(record, "committed");

@@ -9,6 +9,7 @@
 #include "stacks/join.h"
 #include "util/jsonl.h"
 #include "util/output.h"
+#include "util/text.h"
 #include "util/units.h"
 
 #define DEFAULT_TOP		10
@@ -49,12 +50,14 @@ static void enable(const struct stacks_job *job, FILE *session)
 		     session);
 }
 
-static void read_counters(struct stacks_job *job, FILE *session)
+static void read_counters(struct stacks_job *job, FILE *session, struct list *notes)
 {
 	struct record *record;
 
 	proc_rewind(session);
 	while ((record = record_read(session))) {
+		if (record_is(record, "warning"))
+			list_add(notes, text_safe(record_text(record, "text")));
 		job->has_events |= record_is(record, "event");
 		job->has_intervals |= record_is(record, "interval");
 		for (int i = 0; i < NR_COUNTERS; i++)
@@ -159,7 +162,7 @@ static int measure(struct stacks_job *job, const struct command *command)
 	run.nr_fds = job->join.reader.nr_fds;
 	run_loop(&run);
 	proc_write(session, "stop");
-	read_counters(job, session);
+	read_counters(job, session, &notes);
 	fclose(session);
 	join_finish(&job->join);
 
