@@ -12,13 +12,20 @@
 #define cause_verdict(cause)	(((cause) + 1) * COOKIE_GENERATION)
 #define verdict_cause(verdict)	((verdict) / COOKIE_GENERATION - 1)
 
-/* A stopped link's hooks are about to leave their lists. */
-#define for_each_running_hook(hook, first)						\
-	for (hook = (first); hook; hook = hook_at(hlist_next_rcu(&hook->point_node)))	\
-		if (likely(!READ_ONCE(hook->link->stopped)))
-
-#define hook_at(node)	hlist_entry_safe(rcu_dereference_sched(node), struct marker_hook, point_node)
+#define hook_at(node)		hlist_entry_safe(rcu_dereference_sched(node), struct marker_hook, point_node)
 #define newest_hook(point)	hook_at(hlist_first_rcu(&(point)->interval_hooks))
+#define next_hook(hook)		hook_at(hlist_next_rcu(&(hook)->point_node))
+
+/* Skip the hooks of stopped links, which are about to leave their lists. */
+static __always_inline const struct marker_hook *first_running(const struct marker_hook *hook)
+{
+	while (hook && unlikely(READ_ONCE(hook->link->stopped)))
+		hook = next_hook(hook);
+	return hook;
+}
+
+#define for_each_running_hook(hook, first) \
+	for (hook = first_running(first); hook; hook = first_running(next_hook(hook)))
 
 /* Free a slot that the caller has claimed. */
 void marker_retire(struct marker_slot *slot)

@@ -83,7 +83,7 @@ static __always_inline long solo_end_in(struct marker_site *site, const u64 *arg
 
 /* Define @name, for a hook's @quick_ends: a handler for cookies and one for keys. */
 #define DEFINE_QUICK_ENDS(name, quick)								\
-static notrace noinline long name##_remote(struct marker_site *site, const u64 *args, long id)	\
+static noinline notrace long name##_remote(struct marker_site *site, const u64 *args, long id)	\
 {												\
 	struct marker_slot *slot;								\
 												\
