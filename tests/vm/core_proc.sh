@@ -14,7 +14,7 @@ test_markers_and_prefixes() {
 	expect markers 'probe name=core_op' 'probe="stat"' intervals=1
 	expect markers 'probe name=core_event' 'probe="forgotten"' 'module="core_stray"' intervals=0
 	expect markers 'mismatch name=core_hello' 'probe_format="%ld %ld %s"' 'format="fail %d"'
-	expect prefixes 'prefix name=core' markers=16 modules=core_fire,core_init
+	expect prefixes 'prefix name=core' markers=17 modules=core_fire,core_init
 	expect prefixes 'prefix name=ds' modules=ds_sample
 }
 
