@@ -243,8 +243,8 @@ u64 marker_event_builtin(enum operand_source source)
 {
 	struct marker_interval now __uninitialized;
 
-	now.id = smp_processor_id() << MARKER_INDEX_BITS;
-	now.cgroup_id = marker_current_cgroup_id();
+	now.id = raw_smp_processor_id() << MARKER_INDEX_BITS;
+	now.cgroup_id = source == OPERAND_CGROUP ? marker_current_cgroup_id() : 0;
 	marker_starter_init(&now.starter);
 	return interval_builtin(source, &now, 0);
 }
