@@ -149,10 +149,12 @@ VERB(suspend)
 {
 #ifdef CONFIG_PM_SLEEP
 	local_irq_disable();
+	system_state = SYSTEM_SUSPEND;
 	if (!syscore_suspend()) {
 		mdelay(value);
 		syscore_resume();
 	}
+	system_state = SYSTEM_RUNNING;
 	local_irq_enable();
 #endif
 }

@@ -113,6 +113,7 @@ test_a_probe_with_another_format() {
 }
 
 test_a_module_whose_markers_are_hidden() {
+	[ ! -e /proc/lockdep ] || skip "a proprietary module would turn lockdep off"
 	load cmd_closed
 	explains 1 'hides the markers of module cmd_closed' kmark stat 'closed_*' --duration 10ms
 	assert_contains "$(kmark list)" 'MODULE_LICENSE()'
