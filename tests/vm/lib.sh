@@ -24,6 +24,11 @@ get_param() {
 	echo "$(<"/sys/module/$1/parameters/$2")"
 }
 
+needs_bpftrace() {
+	needs_program bpftrace
+	[ -e /sys/kernel/btf/vmlinux ] || skip "this kernel has no BTF, which bpftrace needs"
+}
+
 # Out-of-tree modules, the newest first, but for the VM runner's own.
 our_modules() {
 	local name rest

@@ -103,7 +103,7 @@ test_events() {
 }
 
 test_events_in_other_tools() {
-	needs_program bpftrace
+	needs_bpftrace
 	perf() { command perf "$@" true; }
 	trace-cmd() { command trace-cmd "$@" true; }
 	bpftrace() { command bpftrace -c /bin/true "$@"; }

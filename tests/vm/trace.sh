@@ -157,7 +157,7 @@ test_perf() {
 }
 
 test_bpftrace() {
-	needs_program bpftrace
+	needs_bpftrace
 	echo "$(firing 10 pairs clashes); $(firing 1 copies); rmmod marker 2>refusal" >script
 	bpftrace -c '/bin/sh script' -e '
 		tracepoint:marker:ev_pair /args->duration_ns > 0/ {
