@@ -11,7 +11,7 @@
 #include <linux/kdebug.h>
 #include <linux/module.h>
 #include <linux/uaccess.h>
-#include <linux/version.h>
+#include <linux/utsname.h>
 #include <asm/text-patching.h>
 
 /* An int3 that is still in memory after this many tries is a real one. */
@@ -79,7 +79,7 @@ static notrace int stale_int3_notify(struct notifier_block *nb, unsigned long ev
 
 static struct notifier_block stale_int3_notifier = { .notifier_call = stale_int3_notify };
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
 /*
  * In 6.1, kprobes take an int3 that is not in memory before any notifier sees it,
  * and step back by one byte to try again: for ever. Have that land past it.
@@ -96,8 +96,10 @@ static notrace void before_kprobes(unsigned long ip, unsigned long parent_ip, st
 static int __init hook_kprobes(void)
 {
 	static struct ftrace_ops ops = { .func = before_kprobes, .flags = FTRACE_OPS_FL_SAVE_REGS };
-	static char function[] = "kprobe_int3_handler";
+	char function[] = "kprobe_int3_handler";
 
+	if (!str_has_prefix(init_utsname()->release, "6.1."))
+		return 0;
 	return ftrace_set_filter(&ops, function, strlen(function), 0) ?: register_ftrace_function(&ops);
 }
 #else
