@@ -12,9 +12,9 @@ mount_root() {
 	mkdir -p "$root"/{boot,dev,home,mnt,proc,root,run,sys,tmp}
 	chmod 1777 "$root/tmp"
 	for dir in usr etc var; do
-		mkdir -p "$root/$dir" "$changes"/{,work/}"$dir"
+		mkdir -p "$root/$dir" "$changes"/{,overlay/}"$dir"
 		mount -t overlay overlay "$root/$dir" \
-			-o "lowerdir=${layer:+$layer/$dir:}/$dir,upperdir=$changes/$dir,workdir=$changes/work/$dir"
+			-o "lowerdir=${layer:+$layer/$dir:}/$dir,upperdir=$changes/$dir,workdir=$changes/overlay/$dir"
 	done
 	find / -maxdepth 1 -lname 'usr/*' -exec cp -P {} "$root" \;
 	cp -L --remove-destination /etc/resolv.conf "$root/etc"
