@@ -24,7 +24,7 @@ marker-y += $(addprefix kernel/probes/, line.o session.o session_file.o filter.o
 marker-y += $(addprefix kernel/probes/, control.o options.o stat.o stat_count.o stat_show.o \
 	histogram.o groups.o)
 marker-y += $(addprefix kernel/probes/, slow.o last.o)
-marker-y += $(addprefix kernel/probes/, stacks.o stacks_take.o)
+marker-y += $(addprefix kernel/probes/, stacks.o stacks_take.o stacks_poke.o)
 marker-y += $(addprefix kernel/probes/, event.o event_layout.o event_lock.o event_print.o \
 	event_session.o event_tap.o event_write.o)
 

@@ -94,6 +94,9 @@ static inline struct trace_array *marker_trace_array_get(const char *name)
 } while (0)
 #endif
 
+/* Later, perf's SIGTRAP waits for the return to user mode. A backport of that is harmless. */
+#define MARKER_PERF_TRAPS_AT_ONCE	(LINUX_VERSION_CODE < KERNEL_VERSION(6, 11, 0))
+
 #ifdef BD_PARTNO
 #define marker_partno_byte(bdev) \
 	((const u8 *)&(bdev)->__bd_flags + (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 3 : 0))

@@ -140,4 +140,5 @@ int marker_stacks_init(void)
 void marker_stacks_exit(void)
 {
 	marker_proc_remove("stacks");
+	marker_stacks_cancel_pokes();
 }

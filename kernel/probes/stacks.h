@@ -59,6 +59,10 @@ struct stack_hit {
 	pid_t own_tid;
 };
 
+/* stacks_poke.c */
+void marker_stacks_poke(struct stack_hit *hit);
+void marker_stacks_cancel_pokes(void);
+
 /* stacks_take.c */
 int marker_stacks_connect(struct marker_hook *hook);
 void marker_stacks_disconnect(struct marker_hook *hook);

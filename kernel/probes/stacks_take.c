@@ -13,7 +13,6 @@
 #include <linux/sched/task_stack.h>
 #include <linux/slab.h>
 #include <linux/stacktrace.h>
-#include <linux/time_namespace.h>
 #include <asm/syscall.h>
 
 #include "../compat.h"
@@ -70,16 +69,6 @@ static __always_inline unsigned long trap_handler(struct task_struct *task)
 	return call == __NR_execve || call == __NR_execveat ? 0 : handler;
 }
 
-static noinline void poke(struct stack_hit *hit)
-{
-	struct timespec64 now = ns_to_timespec64(marker_mono_ns());
-
-	timens_add_monotonic(&now);
-	hit->own_ns = timespec64_to_ns(&now);
-	hit->own_tid = task_pid_vnr(current);
-	trace_marker_stack_poke(hit->name->tag, hit->handler);
-}
-
 /* Inlined, because each frame of ours costs as much to unwind as one of the user's. */
 static __always_inline void take_stack(struct stack_hit *hit)
 {
@@ -104,7 +93,7 @@ static __always_inline void take_stack(struct stack_hit *hit)
 	}
 	hit->handler = trap_handler(current);
 	if (unlikely(hit->handler))
-		poke(hit);
+		marker_stacks_poke(hit);
 	trace_marker_stack(hit, frames, nr);
 out:
 	this_cpu_dec(stacks->scratch->depth);

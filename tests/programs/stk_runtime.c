@@ -94,6 +94,8 @@ int main(int argc, char **argv)
 		run("waiting", "keyed_io 0");
 		execlp("stk_user", "stk_user", "catch", "hits 1", NULL);
 		err(EXIT_FAILURE, "stk_user");
+	} else if (!strcmp(argv[1], "sleep")) {
+		run("sleeping", "nap 600000");
 	} else if (!strcmp(argv[1], "trap")) {
 		raise(SIGTRAP);
 	} else {

@@ -84,6 +84,18 @@ test_running_processes_and_broken_helpers() {
 	assert_equal "$(<crashed) $(<trapped)" '139 133'
 }
 
+test_a_poked_thread_sleeps_on_while_marker_ko_leaves() {
+	expect 0 kmark stacks stk_hit --folded -- bash -c '
+		stk_runtime sleep >/dev/null 2>&1 &
+		echo $! >sleeper
+		until grep -q msleep /proc/$!/wchan; do [ -e /proc/$!/exe ] || exit; sleep 0.1; done'
+	assert_weight 1 'stk_runtime;_start;*'
+	unload marker
+	assert_contains "$(<"/proc/$(<sleeper)/wchan")" msleep
+	kill "$(<sleeper)"
+	wait_until test ! -e "/proc/$(<sleeper)/exe"
+}
+
 test_lost_samples_are_counted_in_their_own_session() {
 	expect 0 kmark stacks stk_pair --by-time --html -o page.html -- \
 		kmark stacks stk_hit --json --buffer-kb 128 -- sh -c \
@@ -107,5 +119,9 @@ test_mistakes() {
 	explains 2 'at most 60' kmark stacks stk_hit --stack-kb 64
 	explains 0 'events have no duration' kmark stacks stk_hit --over 1ms -- stk_user 'hits 1'
 	explains 1 stk_hit kmark stacks stk_hti -- true
+}
+
+test_a_policy_against_perf_is_named() {
+	grep -q ^Seccomp: /proc/self/status || skip 'this kernel has no seccomp'
 	explains 1 'allow perf_event_open' stk_no_perf kmark stacks stk_hit -- true
 }
