@@ -83,6 +83,7 @@ static struct marker_event *new_event(const struct marker_point *point,
 	event->point = point;
 	event->start = start;
 	INIT_LIST_HEAD(&event->taps);
+	INIT_LIST_HEAD(&event->claims);
 	list_add_tail(&event->node, &new_events);
 
 	event->class.system = whole ? "marker" : "marker_point";

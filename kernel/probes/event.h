@@ -55,7 +55,8 @@ struct marker_event {
 	struct trace_event_call call;
 	struct trace_event_class class;
 	struct tracepoint tracepoint;	/* only for its name */
-	struct list_head taps;	/* under event_mutex */
+	struct list_head taps, claims;	/* under the lock in event_tap.c */
+	struct trace_event_file *found;	/* by the latest search of an instance */
 	struct list_head node;
 	struct hlist_node by_points;
 	struct hlist_node by_name;
@@ -72,11 +73,18 @@ struct event_counts {
 
 /* What a hook needs to write records. The last three are a session's. */
 struct event_writer {
-	struct trace_event_file *file;	/* NULL for perf, and until a session has the event */
+	struct trace_event_file *file;	/* NULL for perf, and while it is not to write */
 	struct marker_event *event;
 	const struct bound_test *where;
 	struct event_counts __percpu *counts;
 	bool hashes_pointers;
+};
+
+/* A session writes an event to this file, so nobody else need. */
+struct event_claim {
+	struct trace_event_file *file;
+	bool has_enabled;	/* and so is to disable it again */
+	struct list_head node;
 };
 
 /* event.c */
@@ -102,7 +110,9 @@ int marker_event_sessions_update(void);
 marker_hit_fn marker_event_any_hit;
 marker_timed_fn marker_event_any_time;
 int marker_event_reg(struct trace_event_call *call, enum trace_reg type, void *file);
-int marker_event_claim(struct marker_event *event, struct trace_array *instance, bool claim);
+void marker_event_claim(struct marker_event *event, struct event_claim *claim);
+int marker_event_enable_claimed(struct marker_event *event, struct event_claim *claim);
+void marker_event_release(struct marker_event *event, struct event_claim *claim);
 
 /* event_write.c */
 void marker_event_hook_ftrace(struct marker_hook *hook, struct event_writer *writer);

@@ -29,6 +29,7 @@ struct traced_name {
 /* One for each hook. A hook comes first: events cannot be made under marker.ko's mutex. */
 struct outlet {
 	struct event_writer writer;
+	struct event_claim claim;
 	const struct marker_point *point;
 	const struct marker_point *start;
 	struct list_head node;
@@ -96,50 +97,95 @@ static void trace_disconnect(struct marker_hook *hook)
 	kfree(container_of(hook->data, struct outlet, writer));
 }
 
-static int open_outlet(struct trace_session *trace, struct outlet *outlet)
+static void note_file(struct trace_event_file *file)
 {
-	struct marker_event *event = marker_event_get(outlet->point, outlet->start);
-	struct trace_event_file *file;
-	int err;
+	if (file->event_call->event.funcs == &marker_event_printer)
+		container_of(file->event_call, struct marker_event, call)->found = file;
+}
 
-	if (IS_ERR(event))
-		return PTR_ERR(event);
+/*
+ * Linux finds an event's file only by searching all of an instance's for its name.
+ * So ask for one, and go round their list from there. Its head lies within the
+ * instance, and is told from a file by what stands in the place of ->tr.
+ */
+static int note_files(void *data)
+{
+	struct trace_event_file *first = data, *file;
+
+	note_file(first);
+	list_for_each_entry(file, &first->list, list)
+		if (data_race(file->tr) == first->tr)
+			note_file(file);
+	return 0;
+}
+
+/* Give each of @outlets its event, and set that event's @found. */
+static int find_files(struct trace_session *trace, struct list_head *outlets)
+{
+	struct marker_event *event = NULL;
+	struct trace_event_file *file;
+	struct outlet *outlet;
+
+	list_for_each_entry(outlet, outlets, node) {
+		event = marker_event_get(outlet->point, outlet->start);
+		if (IS_ERR(event))
+			return PTR_ERR(event);
+		event->found = NULL;
+		outlet->writer.event = event;
+	}
+	if (!event)
+		return 0;
 	file = trace_get_event_file(trace->instance, event->class.system, event->tracepoint.name);
-	/* Short of memory, tracefs adds an event without its file, and reports success. */
 	if (IS_ERR(file))
-		return -ENOMEM;
+		return 0;
 	/* It lasts as long as the instance and the event. */
 	trace_put_event_file(file);
-	err = marker_event_claim(event, trace->array, true);
-	if (err)
-		return err;
-	outlet->writer.event = event;
-	/* Pairs with the acquire in file_to_write(). */
-	smp_store_release(&outlet->writer.file, file);
-	return 0;
+	return marker_with_event_mutex(note_files, file);
+}
+
+static int open_outlet(struct trace_session *trace, struct outlet *outlet)
+{
+	struct marker_event *event = outlet->writer.event;
+	bool first = list_empty(&trace->outlets);
+	int err;
+
+	/* Short of memory, tracefs adds an event without its file, and reports success. */
+	if (!event->found)
+		return -ENOMEM;
+	outlet->claim.file = event->found;
+	marker_event_claim(event, &outlet->claim);
+	list_move_tail(&outlet->node, &trace->outlets);
+	/*
+	 * Only if one of its events is enabled does ftrace save the names of threads,
+	 * and wipe the instance of our records when our events go.
+	 */
+	err = first ? marker_event_enable_claimed(event, &outlet->claim) : 0;
+	if (!err)
+		/* Pairs with the acquire in file_to_write(). */
+		smp_store_release(&outlet->writer.file, event->found);
+	return err;
 }
 
 static int open_outlets(struct trace_session *trace)
 {
 	struct outlet *outlet, *next;
-	LIST_HEAD(waiting);
-	int err = 0;
+	LIST_HEAD(due);
+	int err;
 
 	mutex_lock(&trace->session.lock);
-	list_splice_init(&trace->waiting, &waiting);
+	/* What kept one module from loading must not fail the next. */
+	list_for_each_entry_safe(outlet, next, &trace->waiting, node)
+		if (marker_point_is_loaded(outlet->point) &&
+		    marker_point_is_loaded(outlet->start ?: outlet->point))
+			list_move_tail(&outlet->node, &due);
 	mutex_unlock(&trace->session.lock);
-	list_for_each_entry_safe(outlet, next, &waiting, node) {
-		/* What kept one module from loading must not fail the next. */
-		if (!marker_point_is_loaded(outlet->point) ||
-		    !marker_point_is_loaded(outlet->start ?: outlet->point))
-			continue;
-		err = open_outlet(trace, outlet);
-		if (err)
-			break;
-		list_move_tail(&outlet->node, &trace->outlets);
-	}
+
+	err = find_files(trace, &due);
+	while (!err && !list_empty(&due))
+		err = open_outlet(trace, list_first_entry(&due, struct outlet, node));
+
 	mutex_lock(&trace->session.lock);
-	list_splice(&waiting, &trace->waiting);
+	list_splice(&due, &trace->waiting);
 	mutex_unlock(&trace->session.lock);
 	return err;
 }
@@ -187,7 +233,7 @@ static int parse(struct trace_session *trace, struct line *line)
 	return err;
 }
 
-/* The first to stop would disable the events of the other. */
+/* Each would write what the other does, and the first to stop would end the saving of names. */
 static int check_instance_is_free(const struct trace_session *trace, struct line_error *error)
 {
 	const struct trace_session *other;
@@ -208,7 +254,7 @@ static void trace_stop(struct session *session)
 	mutex_lock(&marker_events_mutex);
 	list_del_init(&trace->node);
 	list_for_each_entry(outlet, &trace->outlets, node)
-		marker_event_claim(outlet->writer.event, trace->array, false);
+		marker_event_release(outlet->writer.event, &outlet->claim);
 	INIT_LIST_HEAD(&trace->outlets);
 	mutex_unlock(&marker_events_mutex);
 }

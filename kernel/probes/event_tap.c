@@ -7,26 +7,30 @@
 struct tap {
 	struct marker_probe probe;
 	struct event_writer writer;
+	struct trace_event_file *file;	/* NULL for perf */
 	struct list_head node;
 };
+
+/* Nests inside event_mutex. */
+static DEFINE_MUTEX(taps_lock);
 
 /* Who is enabling an event for a session, which brings its own probe. */
 static struct task_struct *claimant;
 
 static int tap_connect(struct marker_hook *hook)
 {
-	struct event_writer *writer = &container_of(hook->link->probe, struct tap, probe)->writer;
-	const struct marker_event *event = writer->event;
+	struct tap *tap = container_of(hook->link->probe, struct tap, probe);
+	const struct marker_event *event = tap->writer.event;
 	const struct marker_point *start = event->point->kind == MARKER_START ? event->point :
 					   event->start;
 
 	if (start && hook->start != start)
 		return MARKER_SKIP;
 	if (hook->point == event->point) {
-		if (writer->file)
-			marker_event_hook_ftrace(hook, writer);
+		if (tap->file)
+			marker_event_hook_ftrace(hook, &tap->writer);
 		else
-			marker_event_hook_perf(hook, writer);
+			marker_event_hook_perf(hook, &tap->writer);
 		return 0;
 	}
 	/* Without its start's hook there would be no interval. */
@@ -43,6 +47,29 @@ void marker_event_any_time(const struct marker_hook *hook, const struct marker_i
 {
 }
 
+/* A tap is silent while a session has its file, or each record would be written twice. */
+static void give_way_to_claims(struct marker_event *event)
+{
+	struct event_claim *claim;
+	struct tap *tap;
+
+	lockdep_assert_held(&taps_lock);
+	list_for_each_entry(tap, &event->taps, node) {
+		struct trace_event_file *file = tap->file;
+
+		list_for_each_entry(claim, &event->claims, node) {
+			if (claim->file != tap->file)
+				continue;
+			/* ftrace would discard the records of an event that only has a trigger. */
+			claim->has_enabled |= test_and_clear_bit(EVENT_FILE_FL_SOFT_DISABLED_BIT,
+								 &claim->file->flags);
+			file = NULL;
+		}
+		/* Pairs with the acquire in file_to_write(). */
+		smp_store_release(&tap->writer.file, file);
+	}
+}
+
 static int add_tap(struct marker_event *event, struct trace_event_file *file)
 {
 	enum marker_kind kind = event->point->kind;
@@ -51,7 +78,8 @@ static int add_tap(struct marker_event *event, struct trace_event_file *file)
 
 	if (!tap)
 		return -ENOMEM;
-	tap->writer = (struct event_writer){ .file = file, .event = event, .where = BOUND_ACCEPT };
+	tap->file = file;
+	tap->writer = (struct event_writer){ .event = event, .where = BOUND_ACCEPT };
 	tap->probe = (struct marker_probe){
 		.name = file ? "ftrace" : "perf",
 		.pattern = event->point->marker->name,
@@ -62,22 +90,29 @@ static int add_tap(struct marker_event *event, struct trace_event_file *file)
 		.connect = tap_connect,
 	};
 	err = marker_probe_register(&tap->probe);
-	if (err)
+	if (err) {
 		kfree(tap);
-	else
-		list_add(&tap->node, &event->taps);
-	return err;
+		return err;
+	}
+	mutex_lock(&taps_lock);
+	list_add(&tap->node, &event->taps);
+	give_way_to_claims(event);
+	mutex_unlock(&taps_lock);
+	return 0;
 }
 
 static void remove_tap(struct marker_event *event, const struct trace_event_file *file)
 {
 	struct tap *tap;
 
+	/* event_mutex keeps the list as it is. */
 	list_for_each_entry(tap, &event->taps, node) {
-		if (tap->writer.file != file)
+		if (tap->file != file)
 			continue;
-		marker_probe_unregister(&tap->probe);
+		mutex_lock(&taps_lock);
 		list_del(&tap->node);
+		mutex_unlock(&taps_lock);
+		marker_probe_unregister(&tap->probe);
 		kfree(tap);
 		return;
 	}
@@ -109,23 +144,44 @@ int marker_event_reg(struct trace_event_call *call, enum trace_reg type, void *f
 	}
 }
 
-/*
- * Enable @event in a session's instance with no tap, or disable it again. The
- * session could write to it regardless, but only an event that is enabled makes
- * ftrace save the names of threads.
- */
-int marker_event_claim(struct marker_event *event, struct trace_array *instance, bool claim)
+void marker_event_claim(struct marker_event *event, struct event_claim *claim)
 {
-	const char *system = event->class.system, *name = event->tracepoint.name;
+	mutex_lock(&taps_lock);
+	list_add(&claim->node, &event->claims);
+	give_way_to_claims(event);
+	mutex_unlock(&taps_lock);
+}
+
+/* This searches all of the instance's events. */
+static int set_enabled(struct marker_event *event, const struct event_claim *claim, bool enabled)
+{
+	return trace_array_set_clr_event(claim->file->tr, event->class.system,
+					 event->tracepoint.name, enabled);
+}
+
+/* Have tracefs take a claimed event for enabled, with no tap. */
+int marker_event_enable_claimed(struct marker_event *event, struct event_claim *claim)
+{
 	int err;
 
 	lockdep_assert_held(&marker_events_mutex);
-	/* With a tap as well, each record would be written twice. */
-	err = trace_array_set_clr_event(instance, system, name, false);
-	if (err || !claim)
-		return err;
+	if (test_bit(EVENT_FILE_FL_ENABLED_BIT, &claim->file->flags))
+		return 0;
+	mutex_lock(&taps_lock);
+	claim->has_enabled = true;
+	mutex_unlock(&taps_lock);
 	WRITE_ONCE(claimant, current);
-	err = trace_array_set_clr_event(instance, system, name, true);
+	err = set_enabled(event, claim, true);
 	WRITE_ONCE(claimant, NULL);
 	return err;
+}
+
+void marker_event_release(struct marker_event *event, struct event_claim *claim)
+{
+	mutex_lock(&taps_lock);
+	list_del(&claim->node);
+	give_way_to_claims(event);
+	mutex_unlock(&taps_lock);
+	if (claim->has_enabled)
+		set_enabled(event, claim, false);
 }

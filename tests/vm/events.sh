@@ -164,6 +164,28 @@ test_session_refuses_clearly() {
 	assert_equal "$(<"$TRACEFS/instances/a/set_event")" ''
 }
 
+test_a_session_shares_its_instance() {
+	local a=$TRACEFS/instances/a/events/marker
+
+	mkdir "$TRACEFS/instances/a"
+	# One of each before the session, and one during it.
+	echo 1 >"$a/ev_pair/enable"
+	echo hist:keys=n >"$a/ev_hit/trigger"
+	exec 5<>/proc/marker/trace
+	echo 'enable ev_* instance=a' >&5
+	echo 1 >"$a/ev_copy/enable"
+	echo hist:keys=common_pid >"$a/ev_bare/trigger"
+	fire 1 hits pairs copies numbers
+	assert_equal "$(records a | grep -oE '^ev_(hit|pair|copy|bare):' | sort | paste -sd' ')" \
+		'ev_bare: ev_copy: ev_hit: ev_pair:'
+
+	exec 5>&-
+	: >"$TRACEFS/instances/a/trace"
+	fire 1 hits pairs copies numbers
+	assert_equal "$(records a | cut -d: -f1 | sort | paste -sd' ')" 'ev_copy ev_pair'
+	assert_equal "$(cat "$a"/ev_{hit,bare}/hist | grep -c 'Hits: 2$')" 2
+}
+
 test_comings_and_goings_under_fire() {
 	local firing loading
 
