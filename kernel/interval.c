@@ -104,15 +104,12 @@ static long drop_start(const struct marker_hook *newest)
 static __always_inline void keep_args(struct marker_slot *slot, struct firing *firing)
 {
 	const struct marker_format *format = &firing->point->format;
-	int i;
 
-	if (format->copied) {
+	if (format->copied)
 		marker_args_copy(format, slot->interval.args, sizeof(slot->interval.args),
 				 firing_args(firing, false));
-		return;
-	}
-	for (i = 0; i < format->nr_args; i++)
-		slot->interval.args[i] = firing->args[i];
+	else
+		keep_words(slot, firing->args, format->nr_args);
 }
 
 long marker_interval_start(struct firing *firing, u64 key)

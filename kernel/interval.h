@@ -44,6 +44,12 @@ static __always_inline const u64 *firing_args(struct firing *firing, bool ignore
 	return firing->args;
 }
 
+static __always_inline void keep_words(struct marker_slot *slot, const u64 *args, long nargs)
+{
+	while (nargs--)
+		slot->interval.args[nargs] = args[nargs];
+}
+
 static __always_inline void slot_describe(struct marker_slot *slot)
 {
 	slot->interval.step = NULL;

@@ -26,12 +26,6 @@ static __always_inline bool key_is_new(const struct marker_hook *hook, u64 key, 
 	return likely(!key_first(*home, *hash) && !atomic_read(&(*home)->passed));
 }
 
-static __always_inline void keep_words(struct marker_slot *slot, const u64 *args, long nargs)
-{
-	while (nargs--)
-		slot->interval.args[nargs] = args[nargs];
-}
-
 static __always_inline long open_alone(struct marker_slot *slot, const struct marker_hook *hook,
 				       s64 clock)
 {
@@ -91,7 +85,11 @@ static noinline long undo_start(struct marker_site *site, const u64 *args, long 
 
 /* The starts below call nothing but as their last act, and so save few registers or none. */
 
-static notrace long solo_start_key(struct marker_site *site, const u64 *args, long key)
+static long solo_start_returned(struct marker_site *site, const u64 *args, long id);
+static long solo_start_key_returned(struct marker_site *site, const u64 *args, long key);
+
+static __always_inline long solo_start(struct marker_site *site, const u64 *args, long key,
+				       bool keyed, int nargs, bool returned)
 {
 	const struct marker_hook *hook = READ_ONCE(site->hook);
 	s64 clock = marker_clock();
@@ -102,48 +100,40 @@ static notrace long solo_start_key(struct marker_site *site, const u64 *args, lo
 
 	if (unlikely(clock < 0))
 		return solo_start_anyhow(site, args, key);
-	if (!key_is_new(hook, key, &hash, &home))
+	if (keyed && !key_is_new(hook, key, &hash, &home))
 		return marker_fire(site, args, key);
-	cookie = slot_take(hook->held, &slot);
-	if (unlikely(!cookie))
-		return solo_start_anyhow(site, args, key);
-	slot_assign(slot, cookie, site->source);
-	if (unlikely(!key_insert_in(home, hash, slot, key)))
-		return undo_start(site, args, key, slot);
-	keep_words(slot, args, site->nargs);
-	return open_alone(slot, hook, clock);
-}
-
-static long solo_start_returned(struct marker_site *site, const u64 *args);
-
-static __always_inline long solo_start(struct marker_site *site, const u64 *args, int nargs,
-				       bool returned)
-{
-	const struct marker_hook *hook = READ_ONCE(site->hook);
-	s64 clock = marker_clock();
-	struct marker_slot *slot;
-	unsigned long cookie;
-
-	if (unlikely(clock < 0))
-		return solo_start_anyhow(site, args, 0);
 	cookie = returned ? slot_take_returned(hook->held, &slot) : slot_take_local(hook->held, &slot);
+	if (unlikely(!cookie) && returned)
+		return solo_start_anyhow(site, args, key);
 	if (unlikely(!cookie))
-		return returned ? solo_start_anyhow(site, args, 0) : solo_start_returned(site, args);
+		return (keyed ? solo_start_key_returned : solo_start_returned)(site, args, key);
 	slot_assign(slot, cookie, site->source);
+	if (keyed && unlikely(!key_insert_in(home, hash, slot, key)))
+		return undo_start(site, args, key, slot);
 	keep_words(slot, args, nargs);
 	return open_alone(slot, hook, clock);
 }
 
-/* The usual start, where intervals end on other CPUs. */
-static notrace noinline long solo_start_returned(struct marker_site *site, const u64 *args)
+/* The usual starts, where intervals end on other CPUs. */
+static notrace noinline long solo_start_returned(struct marker_site *site, const u64 *args, long id)
 {
-	return solo_start(site, args, site->source->point->format.nr_args, true);
+	return solo_start(site, args, 0, false, site->source->point->format.nr_args, true);
 }
 
-#define SOLO_START(nargs)								\
-static notrace long solo_start_##nargs(struct marker_site *site, const u64 *args, long id) \
-{											\
-	return solo_start(site, args, nargs, false);					\
+static notrace noinline long solo_start_key_returned(struct marker_site *site, const u64 *args,
+						     long key)
+{
+	return solo_start(site, args, key, true, site->nargs, true);
+}
+
+#define SOLO_START(nargs)									\
+static notrace long solo_start_##nargs(struct marker_site *site, const u64 *args, long id)	\
+{												\
+	return solo_start(site, args, 0, false, nargs, false);					\
+}												\
+static notrace long solo_start_key_##nargs(struct marker_site *site, const u64 *args, long key)	\
+{												\
+	return solo_start(site, args, key, true, nargs, false);					\
 }
 
 SOLO_START(0)
@@ -273,9 +263,12 @@ static struct marker_hook *only_hook(const struct marker_point *point)
 /* Return: a solo handler for @point and, in @solo, its hook; or NULL if none will do. */
 marker_fire_t marker_solo_handler(const struct marker_point *point, struct marker_hook **solo)
 {
-	static const marker_fire_t starts[MARKER_MAX_ARGS + 1] = {
-		solo_start_0, solo_start_1, solo_start_2, solo_start_3, solo_start_4,
-		solo_start_5, solo_start_6, solo_start_7, solo_start_8,
+	static const marker_fire_t starts[MARKER_MAX_ARGS + 1][2] = {
+		{ solo_start_0, solo_start_key_0 }, { solo_start_1, solo_start_key_1 },
+		{ solo_start_2, solo_start_key_2 }, { solo_start_3, solo_start_key_3 },
+		{ solo_start_4, solo_start_key_4 }, { solo_start_5, solo_start_key_5 },
+		{ solo_start_6, solo_start_key_6 }, { solo_start_7, solo_start_key_7 },
+		{ solo_start_8, solo_start_key_8 },
 	};
 	struct marker_hook *hook = only_hook(point);
 	marker_fire_t fire;
@@ -291,7 +284,7 @@ marker_fire_t marker_solo_handler(const struct marker_point *point, struct marke
 		if (hook->started || hook->wants_cgroup || hweight8(point->format.copied) > 1)
 			return NULL;
 		fire = point->format.copied ? solo_start_anyhow :
-		       point->keyed ? solo_start_key : starts[point->format.nr_args];
+		       starts[point->format.nr_args][point->keyed];
 		break;
 	case MARKER_STEP:
 		fire = point->keyed ? solo_step_anywhere : solo_step;

@@ -30,8 +30,7 @@ static __always_inline unsigned long solo_find_key(const struct marker_hook *hoo
 	const union key_entry *entry = key_first(key_home(hash), hash);
 	unsigned long cookie;
 
-	*slot = entry ? cookie_slot(READ_ONCE(entry->slot)) : NULL;
-	if (unlikely(!*slot))
+	if (unlikely(!entry) || !find_slot(READ_ONCE(entry->slot), slot))
 		return 0;
 	cookie = slot_cookie(*slot);
 	/* The entry may have changed hands since it was read, so see that it is this slot's. */

@@ -119,12 +119,18 @@ static __always_inline bool find_any_slot(unsigned long cookie, struct marker_sl
 	return true;
 }
 
-/* The slot that @cookie names, if it names one. The cookie may still be stale. */
+/* Return: whether @cookie names a slot. It may still be stale. */
+static __always_inline bool find_slot(unsigned long cookie, struct marker_slot **slot)
+{
+	return find_local_slot(cookie, slot) || find_any_slot(cookie, slot);
+}
+
+/* That slot, or NULL. */
 static __always_inline struct marker_slot *cookie_slot(unsigned long cookie)
 {
 	struct marker_slot *slot;
 
-	return find_local_slot(cookie, &slot) || find_any_slot(cookie, &slot) ? slot : NULL;
+	return find_slot(cookie, &slot) ? slot : NULL;
 }
 
 /* Return: the cookie of the interval in @slot, or 0 if none is open there. */
