@@ -82,6 +82,7 @@ static struct marker_event *new_event(const struct marker_point *point,
 		return NULL;
 	event->point = point;
 	event->start = start;
+	event->keyed = point->keyed;
 	INIT_LIST_HEAD(&event->taps);
 	INIT_LIST_HEAD(&event->claims);
 	list_add_tail(&event->node, &new_events);

@@ -48,6 +48,7 @@ struct event_part {
 
 struct marker_event {
 	u32 size;	/* of a record, less its text and bytes */
+	bool keyed;
 	struct event_part parts[OPERAND_OWN + 1];	/* only an end has OPERAND_START */
 	const struct marker_point *point;
 	const struct marker_point *start;	/* for an end */
@@ -66,12 +67,12 @@ struct marker_event {
 	for (source = (event)->start ? OPERAND_START : OPERAND_OWN; source <= OPERAND_OWN; source++)
 
 struct event_counts {
-	u64 finished;	/* intervals, written or not */
+	u64 finished;	/* hits or intervals, written or not */
 	u64 filtered;
 	u64 refused;	/* by the ring buffer */
 };
 
-/* What a hook needs to write records. The last three are a session's. */
+/* What a hook needs to write records. The last three matter only to a session. */
 struct event_writer {
 	struct trace_event_file *file;	/* NULL for perf, and while it is not to write */
 	struct marker_event *event;

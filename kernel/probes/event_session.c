@@ -305,13 +305,14 @@ static void show_name(struct seq_file *m, const struct traced_name *name)
 	marker_link_counts(name->common.link, &counts);
 	seq_printf(m, "%s name=%s", marker->interval ? "interval" : "event", marker->name);
 	seq_printf(m, " filtered=%llu refused=%llu", filtered, marker_sum_cpus(name->counts->refused));
-	if (marker->interval) {
+	if (marker->interval)
 		marker_show_counts(m, &counts);
-		seq_printf(m, " count=%llu open=%llu\n", finished - min(filtered, finished),
-			   marker_still_open(&counts, finished));
-	} else {
-		seq_printf(m, " missed=%llu\n", counts.missed);
-	}
+	else
+		seq_printf(m, " missed=%llu", counts.missed);
+	seq_printf(m, " count=%llu", finished - min(filtered, finished));
+	if (marker->interval)
+		seq_printf(m, " open=%llu", marker_still_open(&counts, finished));
+	seq_putc(m, '\n');
 }
 
 static int trace_show(struct seq_file *m, struct session *session)

@@ -11,6 +11,9 @@ struct tap {
 	struct list_head node;
 };
 
+/* It is cheaper to count than to ask whether to. */
+static DEFINE_PER_CPU(struct event_counts, unread);
+
 /* Nests inside event_mutex. */
 static DEFINE_MUTEX(taps_lock);
 
@@ -79,7 +82,7 @@ static int add_tap(struct marker_event *event, struct trace_event_file *file)
 	if (!tap)
 		return -ENOMEM;
 	tap->file = file;
-	tap->writer = (struct event_writer){ .event = event, .where = BOUND_ACCEPT };
+	tap->writer = (struct event_writer){ .event = event, .where = BOUND_ACCEPT, .counts = &unread };
 	tap->probe = (struct marker_probe){
 		.name = file ? "ftrace" : "perf",
 		.pattern = event->point->marker->name,

@@ -36,7 +36,7 @@ static __always_inline void put_interval_head(struct interval_head *head,
 	head->interval_id = interval->id;
 	head->duration_ns = ns;
 	head->start_clock = interval->began;
-	head->keyed = event->point->keyed;
+	head->keyed = event->keyed;
 }
 
 static void put_head(void *record, const struct marker_event *event, const struct sample *sample)
@@ -134,14 +134,12 @@ static __always_inline struct trace_event_file *file_to_write(const struct event
 
 static noinline __cold void count_refusal(const struct event_writer *writer)
 {
-	if (writer->counts)
-		this_cpu_inc(writer->counts->refused);
+	this_cpu_inc(writer->counts->refused);
 }
 
 static __always_inline void count_finished(const struct event_writer *writer)
 {
-	if (writer->counts)
-		this_cpu_inc(writer->counts->finished);
+	this_cpu_inc(writer->counts->finished);
 }
 
 static __always_inline void to_ftrace(const struct event_writer *writer, const struct sample *sample)
@@ -188,6 +186,7 @@ static __always_inline void to_perf(const struct event_writer *writer, const str
 #define DEFINE_WRITERS(name, write)								\
 static notrace void name##_hit(const struct marker_hook *hook, const u64 *args)			\
 {												\
+	count_finished(hook->data);								\
 	write(hook->data, &(struct sample){ args });						\
 }												\
 												\
@@ -229,11 +228,13 @@ static __always_inline void write_plain(const struct event_writer *writer,
 					const struct marker_interval *interval, const u64 *args,
 					u64 ns, bool is_end, unsigned int nr)
 {
-	struct trace_event_file *file = file_to_write(writer);
-	const struct marker_event *event;
 	struct trace_event_buffer buffer __uninitialized;
+	const struct marker_event *event;
+	struct trace_event_file *file;
 	void *record;
 
+	count_finished(writer);
+	file = file_to_write(writer);
 	if (unlikely(!file))
 		return;
 	event = writer->event;
@@ -254,7 +255,6 @@ static __always_inline void write_plain(const struct event_writer *writer,
 static __always_inline void plain_end(const struct marker_hook *hook,
 				      const struct marker_interval *interval, const u64 *args, u64 ns)
 {
-	count_finished(hook->data);
 	write_plain(hook->data, interval, args, ns, true, 0);
 }
 
