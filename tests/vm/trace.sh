@@ -105,6 +105,12 @@ test_instance_of_a_killed_command_goes_at_the_next_run() {
 	assert_no_instances
 }
 
+test_record_counts_each_name_and_keeps_the_formats_that_it_needs() {
+	kmark record 'ev_*' --json -- sh -c "$(firing 3 hits)" >totals
+	assert_equal "$(jq -c '[.markers[] | select(.count > 0) | [.name, .count]]' totals)" '[["ev_hit",3]]'
+	assert_equal "$(trace-cmd report --events | grep '^name: ev_')" 'name: ev_hit'
+}
+
 test_record_has_new_formats_and_other_events() {
 	kmark record 'ev_*' -e sched:sched_process_exec -- sh -c "modprobe ev_old; rmmod ev_old; modprobe ev_new
 		$(firing 1000 pairs); $(firing 1 copies cancels)"

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "proc/proc.h"
 #include "report/input.h"
 #include "trace/tracing.h"
 #include "util/child.h"
@@ -98,7 +99,39 @@ static bool link_to_tracefs(const char *folder, const char *prefix, const char *
 	return access(target, F_OK) || !symlink(target, path);
 }
 
-/* A tracefs with only the systems in use: reading the formats of all takes far longer. */
+/* It is there already if all of its system is. */
+static bool link_event(const char *folder, const struct record *event)
+{
+	const char *system = record_text(event, "system"), *name = record_text(event, "event");
+	char *target __autofree = xasprintf("%s/events/%s/%s", tracefs_tracing_dir(), system, name);
+	char *parent __autofree = xasprintf("%s/events/%s", folder, system);
+	char *path __autofree = xasprintf("%s/%s", parent, name);
+
+	return (!mkdir(parent, 0700) || errno == EEXIST) && (!symlink(target, path) || errno == EEXIST);
+}
+
+/* Only of markers that fired: tracefs searches all of a system for each name. */
+static bool link_session_events(const struct record_job *job, const char *folder)
+{
+	struct list events = {};
+	struct map names = {};
+	struct record *record;
+	bool ok = true;
+
+	list_for_each(record, &job->tracing.names)
+		if (tracing_name_fired(record) && !map_get(&names, record_text(record, "name")))
+			map_add(&names, record_text(record, "name"), record);
+	proc_load("events", &events);
+	list_for_each(record, &events)
+		if (map_get(&names, record_text(record, "name")) &&
+		    (job->tracing.query.steps || !strcmp(record_text(record, "system"), "marker")))
+			ok = ok && link_event(folder, record);
+	list_clear(&events, free);
+	map_clear(&names, NULL);
+	return ok;
+}
+
+/* A tracefs with only the events in use: reading the formats of all takes far longer. */
 static bool mirror_tracefs(const struct record_job *job, const char *folder)
 {
 	char *events __autofree = xasprintf("%s/events", folder);
@@ -110,7 +143,7 @@ static bool mirror_tracefs(const struct record_job *job, const char *folder)
 
 	list_for_each(system, &job->tracing.instance->systems)
 		ok = ok && link_to_tracefs(folder, "events/", system);
-	return ok;
+	return ok && link_session_events(job, folder);
 }
 
 static char *write_head(const struct record_job *job, char *folder, char *head)

@@ -9,6 +9,7 @@
 
 #include "buffer_stats.h"
 #include "instance.h"
+#include "proc/proc.h"
 #include "util/context.h"
 #include "util/file.h"
 #include "util/text.h"
@@ -142,8 +143,6 @@ struct instance *instance_create(u64 buffer_kb)
 	tep_set_long_size(instance->tep, sizeof(u64));
 	tep_set_file_bigendian(instance->tep, tep_is_bigendian());
 	tep_set_local_bigendian(instance->tep, tep_is_bigendian());
-	add_system(instance, "marker");
-	add_system(instance, "marker_point");
 	add_system(instance, "ftrace");
 	return instance;
 }
@@ -164,6 +163,7 @@ void instance_destroy(struct instance *instance)
 	tep_free(instance->tep);
 	list_clear(&instance->systems, free);
 	map_clear(&instance->comms, free);
+	map_clear(&instance->marker_events, free);
 	free(instance->cpus);
 	free(instance->fds);
 	free(instance->name);
@@ -216,21 +216,52 @@ void instance_stop(struct instance *instance)
 	stopped = true;
 }
 
+static void learn_event(struct instance *instance, const char *system, const char *name)
+{
+	int size;
+	char *format __autofree = tracefs_event_file_read(NULL, system, name, "format", &size);
+
+	if (format)
+		tep_parse_event(instance->tep, format, size, system);
+}
+
 static void learn_system(struct instance *instance, const char *system)
 {
 	char **names = tracefs_system_events(NULL, system);
 
-	for (char **name = names; name && *name; name++) {
-		char *format __autofree = NULL;
-		int size;
-
-		if (tep_find_event_by_name(instance->tep, system, *name))
-			continue;
-		format = tracefs_event_file_read(NULL, system, *name, "format", &size);
-		if (format)
-			tep_parse_event(instance->tep, format, size, system);
-	}
+	for (char **name = names; name && *name; name++)
+		if (!tep_find_event_by_name(instance->tep, system, *name))
+			learn_event(instance, system, *name);
 	tracefs_list_free(names);
+}
+
+/* marker.ko may have made more since the last look, and never removes one. */
+static void list_marker_events(struct instance *instance)
+{
+	struct list records = {};
+	struct record *record;
+
+	proc_load("events", &records);
+	list_for_each(record, &records) {
+		if (map_get(&instance->marker_events, record_text(record, "id")))
+			free(record);
+		else
+			map_add(&instance->marker_events, record_text(record, "id"), record);
+	}
+	list_clear(&records, NULL);
+}
+
+/* There may be thousands, so learn only those that come. */
+static void learn_marker_event(struct instance *instance, int id)
+{
+	struct number key = format_integer(id);
+	const struct record *record;
+
+	if (!map_get(&instance->marker_events, key.text))
+		list_marker_events(instance);
+	record = map_get(&instance->marker_events, key.text);
+	if (record)
+		learn_event(instance, record_text(record, "system"), record_text(record, "event"));
 }
 
 static struct tep_event *find_event(struct instance *instance, const struct tep_record *record)
@@ -239,11 +270,12 @@ static struct tep_event *find_event(struct instance *instance, const struct tep_
 	int id = *(const unsigned short *)record->data;
 	struct tep_event *event = tep_find_event(instance->tep, id);
 
-	for (size_t i = 0; !event && i < instance->systems.count; i++) {
+	if (event)
+		return event;
+	learn_marker_event(instance, id);
+	for (size_t i = 0; !tep_find_event(instance->tep, id) && i < instance->systems.count; i++)
 		learn_system(instance, instance->systems.items[i]);
-		event = tep_find_event(instance->tep, id);
-	}
-	return event;
+	return tep_find_event(instance->tep, id);
 }
 
 static bool read_page(struct instance_cpu *cpu)

@@ -14,13 +14,14 @@ struct instance {
 	char *name;
 	struct tracefs_instance *tracefs;
 	struct tep_handle *tep;		/* learns formats as their events arrive */
-	struct list systems;		/* those that may have events here */
+	struct list systems;		/* those that may have events here, besides a session's */
 	int *fds;			/* by CPU; readable once a tenth of its buffer is full */
 	size_t nr_cpus;
 
 	/* Private. */
 	struct instance_cpu *cpus;
 	struct map comms;
+	struct map marker_events;	/* the records of /proc/marker/events, by id */
 };
 
 /* @record->missed_events is not 0 if its CPU lost events just before it. */

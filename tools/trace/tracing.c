@@ -137,14 +137,21 @@ struct json_object *tracing_totals(const struct tracing *tracing, u64 nr_events)
 	return totals;
 }
 
+bool tracing_name_fired(const struct record *name)
+{
+	for (int i = 0; i < NR_COUNTERS; i++)
+		if (record_integer(name, counter_names[i]))
+			return true;
+	return record_integer(name, "count");
+}
+
 static bool anything_fired(const struct tracing *tracing)
 {
 	const struct record *name;
 
 	list_for_each(name, &tracing->names)
-		for (int i = 0; i < NR_COUNTERS; i++)
-			if (record_integer(name, counter_names[i]))
-				return true;
+		if (tracing_name_fired(name))
+			return true;
 	return false;
 }
 

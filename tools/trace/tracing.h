@@ -6,6 +6,7 @@
 #include "cli/run.h"
 #include "instance.h"
 #include "proc/query.h"
+#include "proc/record.h"
 
 struct tracing {
 	struct options options;
@@ -29,6 +30,8 @@ void tracing_parse(struct tracing *tracing, const struct command *command, int a
 void tracing_run(struct tracing *tracing, void (*drain)(void *context), void *context);
 /* Ends all events, and fills in @notes. */
 void tracing_stop(struct tracing *tracing);
+/* Whether anything happened to one of @names. */
+bool tracing_name_fired(const struct record *name);
 /* An object of the type "recording", for @nr_events read: the totals, with which JSON ends. */
 struct json_object *tracing_totals(const struct tracing *tracing, u64 nr_events);
 /* Says what was lost, or why nothing came; waits for the command; gives the exit status. */

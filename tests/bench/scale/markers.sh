@@ -52,10 +52,16 @@ for count in 1000 10000; do
 
 	clock "tracefs on $count" set_events 1
 	clock "tracefs off $count" set_events 0
-	clock "kmark record $count" kmark record 'm*' -- /bin/true
+	load bench_marker
+	for command in trace record; do
+		clock "kmark $command $count" kmark "$command" '*' --steps -- sh -c "echo 1 >$MARKER/start"
+		[ $command = trace ] || kmark report >out
+		assert_contains "$(<out)" bench_pair_start
+	done
+	unload bench_marker
 	clock "unload $count" unload "many$count" marker
 done
-for job in load attach list stat detach "tracefs "{on,off} "kmark record" unload; do
+for job in load attach list stat detach "tracefs "{on,off} "kmark "{trace,record} unload; do
 	row "$job, 10,000 markers" "${took[$job 10000]}" "1,000 markers" "${took[$job 1000]}" "within 12x"
 done
 row "stat's memory, a CPU and interval (bytes)" $((kib * 1024 / $(nproc --all) / 5000))
