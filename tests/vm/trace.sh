@@ -108,7 +108,7 @@ test_instance_of_a_killed_command_goes_at_the_next_run() {
 test_record_counts_each_name_and_keeps_the_formats_that_it_needs() {
 	kmark record 'ev_*' --json -- sh -c "$(firing 3 hits)" >totals
 	assert_equal "$(jq -c '[.markers[] | select(.count > 0) | [.name, .count]]' totals)" '[["ev_hit",3]]'
-	assert_equal "$(trace-cmd report --events | grep '^name: ev_')" 'name: ev_hit'
+	assert_equal "$(trace-cmd dump --events | grep -a '^name: ev_')" 'name: ev_hit'
 }
 
 test_record_has_new_formats_and_other_events() {
