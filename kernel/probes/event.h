@@ -74,7 +74,7 @@ struct event_counts {
 
 /* What a hook needs to write records. The last three matter only to a session. */
 struct event_writer {
-	struct trace_event_file *file;	/* NULL for perf, and while it is not to write */
+	struct trace_event_file *file;	/* NULL for perf, and until a session has the event */
 	struct marker_event *event;
 	const struct bound_test *where;
 	struct event_counts __percpu *counts;

@@ -114,7 +114,7 @@ static int note_files(void *data)
 
 	note_file(first);
 	list_for_each_entry(file, &first->list, list)
-		if (data_race(file->tr) == first->tr)
+		if (data_race(file->tr) == first->tr)	/* the instance's, at the head */
 			note_file(file);
 	return 0;
 }

@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Enabling an event, in an instance or for perf, registers a probe that writes it there. */
+/*
+ * Enabling an event, in an instance or for perf, makes a tap: a probe that writes
+ * it there. While a session has claimed the event in that instance, and writes
+ * it with a probe of its own, the tap is not registered.
+ */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/slab.h>
 
 #include "event.h"
@@ -7,7 +13,7 @@
 struct tap {
 	struct marker_probe probe;
 	struct event_writer writer;
-	struct trace_event_file *file;	/* NULL for perf */
+	bool registered;
 	struct list_head node;
 };
 
@@ -17,23 +23,20 @@ static DEFINE_PER_CPU(struct event_counts, unread);
 /* Nests inside event_mutex. */
 static DEFINE_MUTEX(taps_lock);
 
-/* Who is enabling an event for a session, which brings its own probe. */
-static struct task_struct *claimant;
-
 static int tap_connect(struct marker_hook *hook)
 {
-	struct tap *tap = container_of(hook->link->probe, struct tap, probe);
-	const struct marker_event *event = tap->writer.event;
+	struct event_writer *writer = &container_of(hook->link->probe, struct tap, probe)->writer;
+	const struct marker_event *event = writer->event;
 	const struct marker_point *start = event->point->kind == MARKER_START ? event->point :
 					   event->start;
 
 	if (start && hook->start != start)
 		return MARKER_SKIP;
 	if (hook->point == event->point) {
-		if (tap->file)
-			marker_event_hook_ftrace(hook, &tap->writer);
+		if (writer->file)
+			marker_event_hook_ftrace(hook, writer);
 		else
-			marker_event_hook_perf(hook, &tap->writer);
+			marker_event_hook_perf(hook, writer);
 		return 0;
 	}
 	/* Without its start's hook there would be no interval. */
@@ -50,75 +53,88 @@ void marker_event_any_time(const struct marker_hook *hook, const struct marker_i
 {
 }
 
-/* A tap is silent while a session has its file, or each record would be written twice. */
-static void give_way_to_claims(struct marker_event *event)
+static int register_tap(struct tap *tap)
 {
-	struct event_claim *claim;
+	const struct marker_point *point = tap->writer.event->point;
+	int err;
+
+	tap->probe = (struct marker_probe){
+		.name = tap->writer.file ? "ftrace" : "perf",
+		.pattern = point->marker->name,
+		.only = point->marker,
+		.hit = point->kind == MARKER_EVENT ? marker_event_any_hit : NULL,
+		.step = point->kind == MARKER_STEP ? marker_event_any_time : NULL,
+		.end = point->kind == MARKER_EVENT ? NULL : marker_event_any_time,
+		.connect = tap_connect,
+	};
+	err = marker_probe_register(&tap->probe);
+	tap->registered = !err;
+	return err;
+}
+
+static void unregister_tap(struct tap *tap)
+{
+	if (tap && tap->registered) {
+		marker_probe_unregister(&tap->probe);
+		tap->registered = false;
+	}
+}
+
+static struct tap *find_tap(const struct marker_event *event, const struct trace_event_file *file)
+{
 	struct tap *tap;
 
-	lockdep_assert_held(&taps_lock);
-	list_for_each_entry(tap, &event->taps, node) {
-		struct trace_event_file *file = tap->file;
+	list_for_each_entry(tap, &event->taps, node)
+		if (tap->writer.file == file)
+			return tap;
+	return NULL;
+}
 
-		list_for_each_entry(claim, &event->claims, node) {
-			if (claim->file != tap->file)
-				continue;
-			/* ftrace would discard the records of an event that only has a trigger. */
-			claim->has_enabled |= test_and_clear_bit(EVENT_FILE_FL_SOFT_DISABLED_BIT,
-								 &claim->file->flags);
-			file = NULL;
-		}
-		/* Pairs with the acquire in file_to_write(). */
-		smp_store_release(&tap->writer.file, file);
-	}
+static struct event_claim *find_claim(const struct marker_event *event,
+				      const struct trace_event_file *file)
+{
+	struct event_claim *claim;
+
+	list_for_each_entry(claim, &event->claims, node)
+		if (claim->file == file)
+			return claim;
+	return NULL;
+}
+
+/* ftrace would discard the session's records of an event that has only a trigger. */
+static void enable_softly(struct event_claim *claim)
+{
+	if (test_and_clear_bit(EVENT_FILE_FL_SOFT_DISABLED_BIT, &claim->file->flags))
+		WRITE_ONCE(claim->has_enabled, true);
 }
 
 static int add_tap(struct marker_event *event, struct trace_event_file *file)
 {
-	enum marker_kind kind = event->point->kind;
+	struct event_claim *claim = find_claim(event, file);
 	struct tap *tap = kzalloc(sizeof(*tap), GFP_KERNEL);
-	int err;
+	int err = 0;
 
 	if (!tap)
 		return -ENOMEM;
-	tap->file = file;
-	tap->writer = (struct event_writer){ .event = event, .where = BOUND_ACCEPT, .counts = &unread };
-	tap->probe = (struct marker_probe){
-		.name = file ? "ftrace" : "perf",
-		.pattern = event->point->marker->name,
-		.only = event->point->marker,
-		.hit = kind == MARKER_EVENT ? marker_event_any_hit : NULL,
-		.step = kind == MARKER_STEP ? marker_event_any_time : NULL,
-		.end = kind == MARKER_EVENT ? NULL : marker_event_any_time,
-		.connect = tap_connect,
-	};
-	err = marker_probe_register(&tap->probe);
-	if (err) {
+	tap->writer = (struct event_writer){ file, event, BOUND_ACCEPT, &unread };
+	if (claim)
+		enable_softly(claim);
+	else
+		err = register_tap(tap);
+	if (err)
 		kfree(tap);
-		return err;
-	}
-	mutex_lock(&taps_lock);
-	list_add(&tap->node, &event->taps);
-	give_way_to_claims(event);
-	mutex_unlock(&taps_lock);
-	return 0;
+	else
+		list_add(&tap->node, &event->taps);
+	return err;
 }
 
-static void remove_tap(struct marker_event *event, const struct trace_event_file *file)
+static void remove_tap(struct tap *tap)
 {
-	struct tap *tap;
-
-	/* event_mutex keeps the list as it is. */
-	list_for_each_entry(tap, &event->taps, node) {
-		if (tap->file != file)
-			continue;
-		mutex_lock(&taps_lock);
-		list_del(&tap->node);
-		mutex_unlock(&taps_lock);
-		marker_probe_unregister(&tap->probe);
-		kfree(tap);
+	if (!tap)
 		return;
-	}
+	unregister_tap(tap);
+	list_del(&tap->node);
+	kfree(tap);
 }
 
 /* For the types that matter, event_mutex is held, and @file is NULL for perf. */
@@ -132,13 +148,17 @@ int marker_event_reg(struct trace_event_call *call, enum trace_reg type, void *f
 	case TRACE_REG_PERF_REGISTER:
 		if (!try_module_get(THIS_MODULE))
 			return -ENODEV;
-		err = READ_ONCE(claimant) == current ? 0 : add_tap(event, file);
+		mutex_lock(&taps_lock);
+		err = add_tap(event, file);
+		mutex_unlock(&taps_lock);
 		if (err)
 			module_put(THIS_MODULE);
 		return err;
 	case TRACE_REG_UNREGISTER:
 	case TRACE_REG_PERF_UNREGISTER:
-		remove_tap(event, file);
+		mutex_lock(&taps_lock);
+		remove_tap(find_tap(event, file));
+		mutex_unlock(&taps_lock);
 		/* Our exit cannot overtake this: it waits for event_mutex. */
 		module_put(THIS_MODULE);
 		return 0;
@@ -151,7 +171,8 @@ void marker_event_claim(struct marker_event *event, struct event_claim *claim)
 {
 	mutex_lock(&taps_lock);
 	list_add(&claim->node, &event->claims);
-	give_way_to_claims(event);
+	unregister_tap(find_tap(event, claim->file));
+	enable_softly(claim);
 	mutex_unlock(&taps_lock);
 }
 
@@ -162,29 +183,26 @@ static int set_enabled(struct marker_event *event, const struct event_claim *cla
 					 event->tracepoint.name, enabled);
 }
 
-/* Have tracefs take a claimed event for enabled, with no tap. */
+/* Have tracefs count a claimed event as enabled, until it is released. */
 int marker_event_enable_claimed(struct marker_event *event, struct event_claim *claim)
 {
-	int err;
-
-	lockdep_assert_held(&marker_events_mutex);
 	if (test_bit(EVENT_FILE_FL_ENABLED_BIT, &claim->file->flags))
 		return 0;
-	mutex_lock(&taps_lock);
-	claim->has_enabled = true;
-	mutex_unlock(&taps_lock);
-	WRITE_ONCE(claimant, current);
-	err = set_enabled(event, claim, true);
-	WRITE_ONCE(claimant, NULL);
-	return err;
+	WRITE_ONCE(claim->has_enabled, true);
+	return set_enabled(event, claim, true);
 }
 
 void marker_event_release(struct marker_event *event, struct event_claim *claim)
 {
+	struct tap *tap;
+
+	if (READ_ONCE(claim->has_enabled))
+		set_enabled(event, claim, false);
 	mutex_lock(&taps_lock);
 	list_del(&claim->node);
-	give_way_to_claims(event);
+	tap = find_tap(event, claim->file);
+	if (tap && !find_claim(event, claim->file) && register_tap(tap))
+		pr_err("no memory to resume the event %s; disable it and enable it again\n",
+		       event->tracepoint.name);
 	mutex_unlock(&taps_lock);
-	if (claim->has_enabled)
-		set_enabled(event, claim, false);
 }

@@ -126,7 +126,7 @@ static void put_record(void *record, const struct event_writer *writer, const st
 /* Return: the writer's file, unless nothing is to be written to it. */
 static __always_inline struct trace_event_file *file_to_write(const struct event_writer *writer)
 {
-	/* Pairs with the releases in event_session.c and event_tap.c, which set the event first. */
+	/* Pairs with the release in event_session.c, which sets the event first. */
 	struct trace_event_file *file = smp_load_acquire(&writer->file);
 
 	return likely(file) && likely(!trace_trigger_soft_disabled(file)) ? file : NULL;

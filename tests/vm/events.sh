@@ -186,6 +186,22 @@ test_a_session_shares_its_instance() {
 	assert_equal "$(cat "$a"/ev_{hit,bare}/hist | grep -c 'Hits: 2$')" 2
 }
 
+test_a_trigger_on_the_event_that_a_session_enabled_outlasts_it() {
+	local hit=$TRACEFS/instances/a/events/marker/ev_hit
+
+	mkdir "$TRACEFS/instances/a"
+	for _ in 1 2; do
+		exec 5<>/proc/marker/trace
+		echo 'enable ev_hit instance=a' >&5
+		grep -q ^hist "$hit/trigger" || echo hist:keys=n >"$hit/trigger"
+		fire 1 hits
+		exec 5>&-
+		fire 1 hits
+	done
+	assert_equal "$(records a | wc -l)" 2
+	assert_contains "$(<"$hit/hist")" 'Hits: 4'
+}
+
 test_comings_and_goings_under_fire() {
 	local firing loading
 

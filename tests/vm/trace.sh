@@ -105,6 +105,16 @@ test_instance_of_a_killed_command_goes_at_the_next_run() {
 	assert_no_instances
 }
 
+test_where_holds_to_the_end_for_markers_that_e_names_too() {
+	local firing
+
+	sh -c "while :; do $(firing 50 hits); $(firing 50 pairs); done" &
+	firing=$!
+	kmark trace 'ev_*' --where 'n > 99' -e marker:ev_hit,marker:ev_pair --duration 200ms >out
+	kill $firing
+	assert_equal "$(head -3 out)" ''
+}
+
 test_record_counts_each_name_and_keeps_the_formats_that_it_needs() {
 	kmark record 'ev_*' --json -- sh -c "$(firing 3 hits)" >totals
 	assert_equal "$(jq -c '[.markers[] | select(.count > 0) | [.name, .count]]' totals)" '[["ev_hit",3]]'

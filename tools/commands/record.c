@@ -102,10 +102,11 @@ static bool link_to_tracefs(const char *folder, const char *prefix, const char *
 /* It is there already if all of its system is. */
 static bool link_event(const char *folder, const struct record *event)
 {
-	const char *system = record_text(event, "system"), *name = record_text(event, "event");
-	char *target __autofree = xasprintf("%s/events/%s/%s", tracefs_tracing_dir(), system, name);
-	char *parent __autofree = xasprintf("%s/events/%s", folder, system);
-	char *path __autofree = xasprintf("%s/%s", parent, name);
+	char *system __autofree = xasprintf("events/%s", record_text(event, "system"));
+	char *name __autofree = xasprintf("%s/%s", system, record_text(event, "event"));
+	char *target __autofree = xasprintf("%s/%s", tracefs_tracing_dir(), name);
+	char *parent __autofree = xasprintf("%s/%s", folder, system);
+	char *path __autofree = xasprintf("%s/%s", folder, name);
 
 	return (!mkdir(parent, 0700) || errno == EEXIST) && (!symlink(target, path) || errno == EEXIST);
 }

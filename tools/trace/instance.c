@@ -208,19 +208,25 @@ bool instance_enable(struct instance *instance, const char *events)
 	return any;
 }
 
+void instance_disable(struct instance *instance)
+{
+	if (tracefs_instance_file_clear(instance->tracefs, "set_event"))
+		die("cannot disable the events in tracefs: %s", strerror(errno));
+}
+
 void instance_stop(struct instance *instance)
 {
 	instance_set(instance, "tracing_on", "0");
-	if (tracefs_instance_file_clear(instance->tracefs, "set_event"))
-		die("cannot disable the events in tracefs: %s", strerror(errno));
+	instance_disable(instance);
 	stopped = true;
 }
 
 static void learn_event(struct instance *instance, const char *system, const char *name)
 {
+	char *format __autofree = NULL;
 	int size;
-	char *format __autofree = tracefs_event_file_read(NULL, system, name, "format", &size);
 
+	format = tracefs_event_file_read(NULL, system, name, "format", &size);
 	if (format)
 		tep_parse_event(instance->tep, format, size, system);
 }

@@ -36,6 +36,8 @@ void instance_destroy(struct instance *instance);
 
 /* Enables SYSTEM:EVENT, SYSTEM or EVENT, which may be globs. Returns whether any matched. */
 bool instance_enable(struct instance *instance, const char *events);
+/* Disables all events. */
+void instance_disable(struct instance *instance);
 /* Writes to one of the instance's files, or dies. */
 void instance_set(struct instance *instance, const char *file, const char *text);
 /* Ends recording, and disables all events. The next read then gives all that is left. */

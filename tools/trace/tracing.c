@@ -102,6 +102,9 @@ void tracing_stop(struct tracing *tracing)
 {
 	struct record *record;
 
+	/* A marker's event that -e has named would go on after the session, with no filter. */
+	if (tracing->events)
+		instance_disable(tracing->instance);
 	proc_write(open_session, "stop");
 	instance_stop(tracing->instance);
 	proc_rewind(open_session);
