@@ -188,13 +188,15 @@ static void kill_reader(void)
 
 static void toggle_tracefs(void)
 {
-	const char *event = pick(events);
-	int fd = open_file(text_of(TRACEFS "events/%s/enable", event), O_WRONLY);
+	static const char *const instances[] = { TRACEFS, TRACEFS, INSTANCES "resident/", INSTANCES "visitor/" };
+	const char *event = pick(events), *instance = pick(instances);
+	int fd = open_file(text_of("%sevents/%s/enable", instance, event), O_WRONLY);
 	int records = open_file(TRACEFS "trace_pipe", O_RDONLY | O_NONBLOCK);
 	char page[4096];
 
 	write_line(fd, "1");
-	totals->attaches += !strstr(event, "history");
+	/* In a session's instance there may be nothing to attach. */
+	totals->attaches += !strstr(event, "history") && !strcmp(instance, TRACEFS);
 	nap();
 	if (read(records, page, sizeof(page)) < 0 && errno != EAGAIN)
 		err(1, "trace_pipe");
