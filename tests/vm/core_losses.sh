@@ -33,7 +33,9 @@ test_each_event_is_recorded_or_dropped_while_a_reader_waits() {
 	echo drained >"$instance/trace_marker" || wait_until eval "echo drained >$instance/trace_marker"
 	wait_until grep -q drained records
 	recorded=$(grep -c ' stress_event: ' records)
-	lost=$(sed -n 's/^event .* refused=\([0-9]*\) missed=0$/\1/p' <&3)
+	[[ $(cat <&3) =~ refused=([0-9]+)\ missed=0\ count=([0-9]+) ]]
+	lost=${BASH_REMATCH[1]}
+	assert_equal "${BASH_REMATCH[2]}" $((recorded + lost))
 	assert_range "$recorded" 1
 	assert_contains "$(get_param core_stress run)" " events=$((recorded + lost)) "
 }
