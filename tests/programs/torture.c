@@ -61,6 +61,7 @@ static int nr_cpus;
 /* Shared with the actors. */
 static struct totals {
 	_Atomic long intervals, checked, dropped, abandoned, attaches, loads, offlines, clocks, kills;
+	_Atomic bool reader_is_ready;
 } *totals;
 
 #define pick(array)	((array)[random() % ARRAY_SIZE(array)])
@@ -160,24 +161,26 @@ static void visit_by_module(void)
 static void kill_reader(void)
 {
 	pid_t reader;
-	int ready[2], fd;
-	char byte;
+	int fd;
 
-	must(pipe(ready));
+	/* Not a pipe: KCSAN reports how Linux itself dates one. */
+	totals->reader_is_ready = false;
 	random();
 	reader = must(fork());
 	if (!reader) {
 		fd = attach_any_session();
-		write_line(ready[1], "!");
+		totals->reader_is_ready = true;
 		for (;;) {
 			read_all(fd);
 			read_file(PROC "open");
 			read_file(PROC "markers");
 		}
 	}
-	close(ready[1]);
-	must(read(ready[0], &byte, 1));
-	close(ready[0]);
+	while (!totals->reader_is_ready) {
+		if (must(waitpid(reader, NULL, WNOHANG)))
+			errx(1, "a reader could not attach");
+		usleep(1000);
+	}
 	usleep(random() % 20000);
 	kill(reader, SIGKILL);
 	must(waitpid(reader, &fd, 0));
