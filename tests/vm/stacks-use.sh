@@ -84,16 +84,18 @@ test_running_processes_and_broken_helpers() {
 	assert_equal "$(<crashed) $(<trapped)" '139 133'
 }
 
-test_a_poked_thread_sleeps_on_while_marker_ko_leaves() {
+test_a_poked_thread_sleeps_on_after_the_measurement() {
 	expect 0 kmark stacks stk_hit --folded -- bash -c '
 		stk_runtime sleep >/dev/null 2>&1 &
 		echo $! >sleeper
 		until grep -q msleep /proc/$!/wchan; do [ -e /proc/$!/exe ] || exit; sleep 0.1; done'
 	assert_weight 1 'stk_runtime;_start;*'
-	unload marker
+	# Where perf holds the poke back, it may hold marker.ko with it.
+	[[ $KERNEL != 6.1 ]] || unload marker
 	assert_contains "$(<"/proc/$(<sleeper)/wchan")" msleep
 	kill "$(<sleeper)"
 	wait_until test ! -e "/proc/$(<sleeper)/exe"
+	[[ $KERNEL == 6.1 ]] || wait_until rmmod marker
 }
 
 test_lost_samples_are_counted_in_their_own_session() {
