@@ -32,6 +32,8 @@ hist_triggers() {
 	for ((i -= 2; i >= 0; i -= 2)); do
 		echo "!${triggers[i + 1]}" >>"$TRACEFS/${triggers[i]}"
 	done
+	# They leave the global clock behind, which would make later peers dearer.
+	echo local >"$TRACEFS/trace_clock"
 }
 
 load bench_peer empty_probes=1
