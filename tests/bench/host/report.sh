@@ -8,12 +8,10 @@ kmark=$TOP/build/bin/kmark
 dir=$TOP/build/bench-report
 declare -A ms mib
 
-# measure NAME RUNS COMMAND...: the CPU time and the peak memory of the quickest run.
+# measure NAME COMMAND...: the CPU time and the peak memory of the quickest of three runs.
 measure() {
-	local run
-
-	for ((run = 0; run < $2; run++)); do
-		/usr/bin/time -f '%U %S %M' -o /dev/fd/3 "${@:3}" 3>&1 >/dev/null
+	for _ in 1 2 3; do
+		/usr/bin/time -f '%U %S %M' -o /dev/fd/3 "${@:2}" 3>&1 >/dev/null
 	done | mawk '{ printf "%d %d\n", ($1 + $2) * 1000, $3 / 1024 }' | sort -n >"$dir/runs"
 	read -r "ms[$1]" "mib[$1]" <"$dir/runs"
 }
@@ -37,21 +35,21 @@ row() {
 
 forms=(text --json --perfetto --summary --folded --html)
 for millions in 1 10; do
-	file=$dir/$millions.dat runs=$((millions == 1 ? 3 : 1))
+	file=$dir/$millions.dat
 	"$kmark" report --summary --json "$file" |
 		jq -e "select(.type == \"recording\") | .events == ${millions}e6 and .lost == 0" >/dev/null ||
 		die "$file does not hold $millions million events"
 
 	echo "A recording of $millions million events, on the host"
-	measure "trace-cmd $millions" $runs trace-cmd report "$file"
+	measure "trace-cmd $millions" trace-cmd report "$file"
 	for form in "${forms[@]}"; do
 		# shellcheck disable=SC2086
-		measure "$form $millions" $runs "$kmark" report ${form#text} "$file"
+		measure "$form $millions" "$kmark" report ${form#text} "$file"
 		row "kmark report, $form" "${ms[$form $millions]}" "trace-cmd report" \
 			"${ms[trace-cmd $millions]}" "within 1x"
 	done
 	trace-cmd convert --file-version 7 --compression zstd -i "$file" -o "$dir/zstd.dat" >/dev/null 2>&1
-	measure "compressed $millions" $runs "$kmark" report --summary "$dir/zstd.dat"
+	measure "compressed $millions" "$kmark" report --summary "$dir/zstd.dat"
 done
 rm "$dir"/{10,zstd}.dat
 

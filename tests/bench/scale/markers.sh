@@ -54,8 +54,8 @@ for count in 1000 10000; do
 	clock "tracefs off $count" set_events 0
 	load bench_marker
 	for command in trace record; do
-		clock "kmark $command $count" kmark "$command" '*' --steps -- sh -c "echo 1 >$MARKER/start"
-		[ $command = trace ] || kmark report >out
+		clock "kmark $command $count" kmark "$command" '*' --steps -- sh -c "echo 1 >$MARKER/start" 2>notes
+		[ $command = trace ] || kmark report >out 2>notes
 		assert_contains "$(<out)" bench_pair_start
 	done
 	unload bench_marker
