@@ -146,24 +146,26 @@ static int find_files(struct trace_session *trace, struct list_head *outlets)
 static int open_outlet(struct trace_session *trace, struct outlet *outlet)
 {
 	struct marker_event *event = outlet->writer.event;
-	bool first = list_empty(&trace->outlets);
 	int err;
 
 	/* Short of memory, tracefs adds an event without its file, and reports success. */
 	if (!event->found)
 		return -ENOMEM;
-	outlet->claim.file = event->found;
+	outlet->claim = (struct event_claim){ .file = event->found };
 	marker_event_claim(event, &outlet->claim);
-	list_move_tail(&outlet->node, &trace->outlets);
 	/*
 	 * Only if one of its events is enabled does ftrace save the names of threads,
 	 * and wipe the instance of our records when our events go.
 	 */
-	err = first ? marker_event_enable_claimed(event, &outlet->claim) : 0;
-	if (!err)
-		/* Pairs with the acquire in file_to_write(). */
-		smp_store_release(&outlet->writer.file, event->found);
-	return err;
+	err = list_empty(&trace->outlets) ? marker_event_enable_claimed(event, &outlet->claim) : 0;
+	if (err) {
+		marker_event_release(event, &outlet->claim);
+		return err;
+	}
+	list_move_tail(&outlet->node, &trace->outlets);
+	/* Pairs with the acquire in file_to_write(). */
+	smp_store_release(&outlet->writer.file, event->found);
+	return 0;
 }
 
 static int open_outlets(struct trace_session *trace)
