@@ -48,7 +48,7 @@ struct event_part {
 
 struct marker_event {
 	u32 size;	/* of a record, less its text and bytes */
-	bool keyed;
+	bool keyed;	/* the point's, a load nearer for each record */
 	struct event_part parts[OPERAND_OWN + 1];	/* only an end has OPERAND_START */
 	const struct marker_point *point;
 	const struct marker_point *start;	/* for an end */

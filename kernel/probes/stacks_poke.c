@@ -4,7 +4,7 @@
  *
  * Where perf sends it at once, it would cut short any sleep that follows the hit.
  * There the event is itself put off until the return to user mode, as task work.
- * Those kernels export no function for that, so we follow kernel/task_work.c.
+ * Mainline exports no function for that, so we follow kernel/task_work.c.
  */
 #include <linux/hash.h>
 #include <linux/sched/signal.h>
